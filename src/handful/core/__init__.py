@@ -1,0 +1,1 @@
+"""Input checks, distances, neighbours and lasso coding, shared by every estimator."""

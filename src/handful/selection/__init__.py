@@ -1,0 +1,1 @@
+"""Selectors: estimators that choose real samples to stand for the rest."""

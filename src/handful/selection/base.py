@@ -1,0 +1,157 @@
+"""The contract of a selector, and the checks that all selectors share."""
+
+import warnings
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils import Tags, _safe_indexing, check_random_state, indexable
+
+from handful.core.checks import check_samples, class_members, encode_labels
+from handful.core.duplicates import distinct_rows
+from handful.core.types import Array, Floats, Indices, Seed
+from handful.selection.budget import Budget, check_budget, class_quotas
+
+
+class SelectionWarning(UserWarning):
+    """The selection is smaller than one would expect."""
+
+
+@dataclass(frozen=True)
+class Samples:
+    """Checked input. Without labels, `classes` is None and every code is 0."""
+
+    X: Floats
+    codes: Indices
+    classes: Array | None
+    rng: np.random.RandomState
+
+    @property
+    def members(self) -> list[Indices]:
+        """The rows of each class."""
+        return class_members(self.codes)
+
+    def subset(self, rows: Indices) -> "Samples":
+        """Keep some rows, of which every class must have one."""
+        return replace(self, X=self.X[rows], codes=self.codes[rows])
+
+    def describe(self, code: int) -> str:
+        """Name a class for a message."""
+        return "The data" if self.classes is None else f"Class {self.classes.tolist()[code]!r}"
+
+
+@dataclass(frozen=True)
+class Pool:
+    """The distinct rows of one class, how many copies each has, and where they came from."""
+
+    X: Floats
+    copies: Indices
+    rows: Indices
+    rng: np.random.RandomState
+
+
+class Selector(BaseEstimator, ABC):
+    """Chooses rows of a dataset. A subclass implements `_select`.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class in order of first appearance, best first within a class.
+    rejected_ : dict
+        The rows that were judged unfit to be chosen, each with its reason.
+    """
+
+    _needs_labels: ClassVar[bool] = False
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Choose among the rows of `X`; with labels `y`, within each class."""
+        self._check_parameters()
+        X = check_samples(X, self)
+        if y is None and not self._needs_labels:
+            classes, codes = None, np.zeros(len(X), dtype=np.intp)
+        else:
+            classes, codes = encode_labels(y, X)
+        samples = Samples(X, codes, classes, check_random_state(getattr(self, "random_state", 0)))
+        self.rejected_: dict[int, str] = {}
+        chosen = np.asarray(self._select(samples), dtype=np.intp)
+        self.indices_ = chosen[np.argsort(codes[chosen], kind="stable")]
+        for code in np.setdiff1d(codes, codes[chosen]):
+            message = f"{samples.describe(code)} has no sample left after {type(self).__name__}."
+            warnings.warn(message, SelectionWarning, stacklevel=2)
+        return self
+
+    def fit_resample(self, X: Any, y: Any = None) -> tuple[Any, Any]:
+        """Fit, and return the chosen rows of `X` and `y` in the containers that they came in."""
+        rows = self.fit(X, y).indices_
+        X, y = indexable(X, y)
+        return _safe_indexing(X, rows), None if y is None else _safe_indexing(y, rows)
+
+    def _check_parameters(self) -> None:
+        """Refuse, by name, a parameter that cannot work."""
+
+    @abstractmethod
+    def _select(self, samples: Samples) -> Indices:
+        """Return the chosen rows, best first within each class."""
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.target_tags.required = self._needs_labels
+        return tags
+
+
+class BudgetedSelector(Selector):
+    """Chooses a stated number of distinct rows from each class. A subclass implements `_choose`.
+
+    Parameters
+    ----------
+    budget : int, float or mapping
+        A count for every class (in all, without labels), a share of each class, or a count for
+        each label. A class with no more distinct rows than that is kept whole, in row order.
+    """
+
+    def __init__(self, budget: Budget = 25) -> None:
+        self.budget = budget
+
+    def _check_parameters(self) -> None:
+        check_budget(self.budget)
+
+    def _quotas(self, samples: Samples) -> Indices:
+        return class_quotas(self.budget, samples.classes, np.bincount(samples.codes))
+
+    def _select(self, samples: Samples) -> Indices:
+        return self._fill(samples, self._quotas(samples))
+
+    def _fill(self, samples: Samples, quotas: Indices) -> Indices:
+        """Choose each class's quota, among the rows that have not been rejected."""
+        chosen = []
+        for code, (members, quota) in enumerate(zip(samples.members, quotas, strict=True)):
+            rows = np.setdiff1d(members, list(self.rejected_), assume_unique=True)
+            first, copies = distinct_rows(samples.X[rows])
+            rows = rows[first]
+            if len(rows) > quota:
+                pool = Pool(samples.X[rows], copies, rows, samples.rng)
+                rows = rows[self._choose(pool, int(quota))]
+            elif len(rows) < min(quota, len(members)):
+                warnings.warn(
+                    f"{samples.describe(code)} gives {len(rows)} of the {quota} samples asked "
+                    "for: its other rows repeat these, or were rejected.",
+                    SelectionWarning,
+                    stacklevel=4,
+                )
+            chosen.append(rows)
+        return np.concatenate(chosen)
+
+    @abstractmethod
+    def _choose(self, pool: Pool, count: int) -> Indices:
+        """Return `count` positions in `pool.X`, best first. The pool has more rows than that."""
+
+
+class SeededSelector(BudgetedSelector):
+    """A budgeted selector that draws random numbers."""
+
+    def __init__(self, budget: Budget = 25, random_state: Seed = 0) -> None:
+        self.budget = budget
+        self.random_state = random_state

@@ -1,0 +1,36 @@
+"""What a budget means for each class."""
+
+from collections.abc import Mapping
+from numbers import Integral
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from handful.core.checks import check_between, check_count
+from handful.core.types import Array, Indices
+
+Budget: TypeAlias = int | float | Mapping[Any, int]
+
+
+def check_budget(budget: Any) -> None:
+    """Refuse anything but a count, a share, or a count for each class."""
+    if isinstance(budget, Mapping):
+        for label, count in budget.items():
+            check_count(f"budget[{label!r}]", count)
+    elif isinstance(budget, Integral):
+        check_count("budget", budget)
+    else:
+        check_between("budget, unless it is a whole number or a mapping,", budget, 0, 1)
+
+
+def class_quotas(budget: Budget, classes: Array | None, sizes: Indices) -> Indices:
+    """Return how many samples each class may keep."""
+    if isinstance(budget, Mapping):
+        if classes is None:
+            raise ValueError("A budget for each class needs labels, but y is None.")
+        if missing := [label for label in classes.tolist() if label not in budget]:
+            raise ValueError(f"budget gives no count for the classes {missing}.")
+        return np.array([budget[label] for label in classes.tolist()])
+    if isinstance(budget, Integral):
+        return np.full(len(sizes), budget)
+    return np.maximum(1, np.floor(budget * sizes + 0.5)).astype(np.intp)

@@ -1,0 +1,1 @@
+"""Sparse modelling representative selection: the convex problem and its selectors."""
