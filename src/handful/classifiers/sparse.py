@@ -4,10 +4,11 @@ import numpy as np
 from sklearn.utils import Tags
 
 from handful.classifiers.base import Classifier
-from handful.core.checks import check_between, class_members, require_memory
+from handful.core.checks import check_between, class_members
 from handful.core.distances import row_blocks
 from handful.core.lasso import lasso_codes
 from handful.core.linear import unit_rows
+from handful.core.memory import require_memory
 from handful.core.ties import snap
 from handful.core.types import Floats, Indices
 

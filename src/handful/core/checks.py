@@ -5,20 +5,16 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-import psutil
 from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils import check_array, check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
+from handful.core.memory import require_memory
 from handful.core.types import Array, Floats, Indices
 
 _AS_FLOATS = {"dtype": np.float64, "accept_sparse": "csr", "ensure_all_finite": False}
-
-
-class NotApplicableError(ValueError):
-    """The method is sound, but cannot be used on this data."""
 
 
 def check_samples(X: Any, estimator: BaseEstimator | None = None, *, reset: bool = True) -> Floats:
@@ -89,13 +85,3 @@ def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
     """Refuse anything but one of `choices`."""
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
-
-
-def require_memory(n_bytes: float, task: str, advice: str) -> None:
-    """Refuse a task that needs over half of this machine's memory, before it allocates."""
-    limit = psutil.virtual_memory().total / 2
-    if n_bytes > limit:
-        raise NotApplicableError(
-            f"{task} needs about {n_bytes / 1e9:,.1f} GB, more than half of this machine's "
-            f"memory ({limit / 1e9:,.1f} GB). {advice}"
-        )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from handful.core.checks import require_memory
+from handful.core.memory import require_memory
 from handful.core.ties import snap
 from handful.core.types import Floats
 

@@ -3,9 +3,11 @@
 import numpy as np
 from scipy import linalg
 
-from handful.core.types import Floats
+from handful.core.distances import row_blocks
+from handful.core.types import Floats, Indices
 
 _NULL_EIGENVALUE = 1e-12
+_AXIS_SAMPLES = 5000
 
 
 def unit_rows(X: Floats) -> Floats:
@@ -30,3 +32,20 @@ def principal_axes(X: Floats) -> tuple[Floats, Floats]:
         return positive_eigenpairs(X.T @ X)
     values, vectors = positive_eigenpairs(X @ X.T)
     return values, X.T @ (vectors / np.sqrt(values))
+
+
+def spaced(rows: Indices, limit: int) -> Indices:
+    """Return at most `limit` of `rows`, evenly spread: a sample that needs no seed."""
+    return rows if len(rows) <= limit else rows[np.arange(limit) * len(rows) // limit]
+
+
+def leading_components(X: Floats, n_components: int) -> Floats:
+    """Project wide data onto its leading principal axes; return narrow data as it is."""
+    if X.shape[1] <= n_components:
+        return X
+    sample = X[spaced(np.arange(len(X)), _AXIS_SAMPLES)]
+    centre = sample.mean(axis=0)
+    axes = principal_axes(sample - centre)[1][:, :n_components]
+    if axes.shape[1] == 0:
+        return X
+    return np.concatenate([(X[rows] - centre) @ axes for rows in row_blocks(*X.shape)])

@@ -33,6 +33,11 @@ class Samples:
         """The rows of each class."""
         return class_members(self.codes)
 
+    @property
+    def labels(self) -> Array | None:
+        """Each row's label, as the caller gave it."""
+        return None if self.classes is None else self.classes[self.codes]
+
     def subset(self, rows: Indices) -> "Samples":
         """Keep some rows, of which every class must have one."""
         return replace(self, X=self.X[rows], codes=self.codes[rows])

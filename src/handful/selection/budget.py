@@ -34,3 +34,9 @@ def class_quotas(budget: Budget, classes: Array | None, sizes: Indices) -> Indic
     if isinstance(budget, Integral):
         return np.full(len(sizes), budget)
     return np.maximum(1, np.floor(budget * sizes + 0.5)).astype(np.intp)
+
+
+def budget_parameter(selector: Any, called: str = "budget") -> str | None:
+    """Name the parameter that sets a selector's size, however deeply it is wrapped."""
+    names = [name for name in selector.get_params() if name.rpartition("__")[2] == called]
+    return min(names, key=lambda name: name.count("__"), default=None)

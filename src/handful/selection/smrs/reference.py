@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from handful.core.checks import require_memory
+from handful.core.memory import require_memory
 from handful.core.types import Indices
 from handful.selection.smrs.problem import Coding, Problem, Solution
 

@@ -1,0 +1,32 @@
+# The default run, `demo`: small, offline, on data that comes with scikit-learn.
+# Your own file is laid over this one: mappings merge, and lists replace.
+# docs/configuration.md describes every key.
+
+seed: 0
+time_limit: 600 # seconds for one fit
+studies: [selection, outliers, summaries]
+
+selection:
+  methods: [margin, dsmrs, smrs, kmedoids, rrqr, drop3]
+  classifiers: [nn, ns, src, svm]
+  control: margin
+  datasets:
+    - dataset: digits
+      split: {per_class: 100, repeats: 3}
+      budgets: [2, 5, 10]
+
+outliers:
+  methods: [dsmrs, smrs, screened_smrs]
+  detectors: [screen, lof]
+  classifiers: [nn, ns, src, svm]
+  control: dsmrs
+  datasets:
+    - dataset: digits
+      split: {per_class: 60, max_test: 300}
+      budgets: [5]
+      contamination: {kinds: [foreign, labels, pixels, occlusion], levels: [0, 0.1, 0.3]}
+
+summaries:
+  methods: [dsmrs, kmedoids]
+  datasets:
+    - {dataset: photo_film, budgets: [6, 8, 12]}

@@ -1,0 +1,63 @@
+rule download:
+    """Fetch and verify a dataset's files. On a cluster this stays on the login node."""
+    input:
+        plan.inputs("download"),
+    output:
+        directory(plan.output("download")),
+    log:
+        "data/logs/download/{name}.log",
+    conda:
+        "../envs/handful.yaml"
+    localrule: True
+    params:
+        order=plan.order("download"),
+    script:
+        "../scripts/job.py"
+
+
+rule read:
+    """Read a dataset into one form, whatever its files are."""
+    input:
+        plan.inputs("read"),
+    output:
+        plan.output("read"),
+    log:
+        "data/logs/read/{name}.log",
+    conda:
+        "../envs/handful.yaml"
+    params:
+        order=plan.order("read"),
+    script:
+        "../scripts/job.py"
+
+
+rule split:
+    """Draw the training and test rows that all methods share, and contaminate them."""
+    input:
+        plan.inputs("split"),
+    output:
+        plan.output("split"),
+    log:
+        "data/logs/split/{name}.log",
+    conda:
+        "../envs/handful.yaml"
+    params:
+        order=plan.order("split"),
+    script:
+        "../scripts/job.py"
+
+
+rule features:
+    """Compute a feature set, fitting only on each split's training rows."""
+    input:
+        plan.inputs("features"),
+    output:
+        plan.output("features"),
+    log:
+        "data/logs/features/{name}.log",
+    conda:
+        "../envs/handful.yaml"
+    params:
+        order=plan.order("features"),
+    script:
+        "../scripts/job.py"

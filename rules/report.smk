@@ -1,0 +1,80 @@
+rule table:
+    """Gather a study's measurements, one a row."""
+    input:
+        plan.inputs("table"),
+    output:
+        f"{plan.folder}/tables/{{name}}.csv",
+    log:
+        f"data/logs/table/{plan.config.run}/{{name}}.log",
+    conda:
+        "../envs/handful.yaml"
+    wildcard_constraints:
+        name="|".join(name for name in STUDIES if not STUDIES[name].has_details),
+    params:
+        order=plan.order("table"),
+    script:
+        "../scripts/job.py"
+
+
+use rule table as table_with_details with:
+    output:
+        f"{plan.folder}/tables/{{name}}.csv",
+        f"{plan.folder}/tables/{{name}}_details.csv",
+    wildcard_constraints:
+        name="|".join(name for name in STUDIES if STUDIES[name].has_details),
+
+
+rule section:
+    """Draw a study's figures and format its tables."""
+    input:
+        plan.inputs("section"),
+    output:
+        plan.section("{name}"),
+        directory(f"{plan.folder}/figures/{{name}}"),
+        directory(f"{plan.folder}/tables/{{name}}"),
+    log:
+        f"data/logs/section/{plan.config.run}/{{name}}.log",
+    conda:
+        "../envs/handful.yaml"
+    wildcard_constraints:
+        name="|".join(STUDIES),
+    params:
+        order=plan.order("section"),
+    script:
+        "../scripts/job.py"
+
+
+rule figure:
+    """Draw one figure alone."""
+    input:
+        plan.inputs("figure"),
+    output:
+        f"{plan.folder}/figures/{{name}}/{{figure}}.{{format,pdf|png|svg}}",
+    log:
+        f"data/logs/figure/{plan.config.run}/{{name}}/{{figure}}.{{format}}.log",
+    conda:
+        "../envs/handful.yaml"
+    wildcard_constraints:
+        name="|".join(STUDIES),
+    params:
+        order=plan.order("figure"),
+    script:
+        "../scripts/job.py"
+
+
+rule index:
+    """Join the sections into one page."""
+    input:
+        lambda _: plan.sections(workflow.dag_settings.targets),
+    output:
+        f"{plan.folder}/index.html",
+        f"{plan.folder}/failed.txt",
+    log:
+        f"data/logs/index/{plan.config.run}.log",
+    conda:
+        "../envs/handful.yaml"
+    localrule: True
+    params:
+        order=plan.order("index"),
+    script:
+        "../scripts/job.py"

@@ -1,0 +1,22 @@
+"""Writing files so that none is ever seen half-written."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def by_rename(target: Path) -> Iterator[Path]:
+    """Yield a path to make a file or folder at, and move it to `target` if all goes well."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=target.parent) as scratch:
+        draft = Path(scratch, target.name)
+        yield draft
+        draft.replace(target)
+
+
+def write_text(target: Path, text: str) -> None:
+    """Write UTF-8 text by rename."""
+    with by_rename(target) as draft:
+        draft.write_text(text, encoding="utf-8")

@@ -1,0 +1,1 @@
+"""Reading, splitting, contaminating and describing data."""

@@ -1,0 +1,124 @@
+"""A dataset in memory, whatever file it came from."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from handful.core.errors import InputError
+from handful.core.types import Array, Floats, Indices, Mask
+
+PER_SAMPLE = ("samples", "labels", "ids", "positions", "groups", "is_test", "times")
+
+
+class Skipped(NamedTuple):
+    """An item of the input that could not become a sample."""
+
+    position: int
+    id: str
+    label: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Samples, and what is known about each.
+
+    Attributes
+    ----------
+    samples : rows (n, d), in which NaN marks a gap; or upright images (n, h, w) or (n, h, w, 3),
+        as bytes or as numbers from 0 to 1
+    labels : text; an empty label means that the sample has none
+    ids : what the user knows each sample by
+    positions : each sample's place in the input, counting the skipped items too
+    groups : samples of one group never fall on both sides of a split
+    is_test : the publisher's test set
+    times : seconds from the start of a video
+    notes : what the reader did with the input, in sentences
+    """
+
+    samples: Array
+    labels: Array
+    ids: Array
+    positions: Indices
+    groups: Array | None = None
+    is_test: Mask | None = None
+    times: Floats | None = None
+    columns: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+
+    @classmethod
+    def of(cls, samples: Array, labels: Array | None = None) -> "Dataset":
+        """Make a dataset whose samples are known by their position."""
+        if labels is None:
+            labels = np.full(len(samples), "")
+        if len(labels) != len(samples):
+            raise InputError(f"There are {len(samples)} samples but {len(labels)} labels.")
+        positions = np.arange(len(samples))
+        return cls(samples, label_text(labels), positions.astype(str), positions)
+
+    def __len__(self) -> int:
+        return len(self.samples)
+
+    @property
+    def is_images(self) -> bool:
+        return self.samples.ndim > 2
+
+    @property
+    def is_labelled(self) -> bool:
+        return bool((self.labels != "").any())
+
+    @cached_property
+    def classes(self) -> Array:
+        """The labels, in order of first appearance."""
+        return self.labels[np.sort(np.unique(self.labels, return_index=True)[1])]
+
+    @cached_property
+    def codes(self) -> Indices:
+        """Each sample's position in `classes`."""
+        order = np.argsort(self.classes)
+        return order[np.searchsorted(self.classes[order], self.labels)]
+
+    def subset(self, rows: Indices | Mask) -> "Dataset":
+        arrays = {name: getattr(self, name) for name in PER_SAMPLE}
+        return replace(self, **{k: v[rows] for k, v in arrays.items() if v is not None})
+
+    def without(self, unfit: Mask, reason: str) -> "Dataset":
+        """Move some samples to the skipped items."""
+        if not unfit.any():
+            return self
+        items = zip(self.positions[unfit], self.ids[unfit], self.labels[unfit], strict=True)
+        skipped = [Skipped(int(at), str(name), str(label), reason) for at, name, label in items]
+        return replace(self.subset(~unfit), skipped=(*self.skipped, *skipped))
+
+    def with_test_set(self, test: "Dataset") -> "Dataset":
+        """Append a test set."""
+        if test.samples.shape[1:] != self.samples.shape[1:]:
+            raise InputError(
+                f"The test samples have the shape {test.samples.shape[1:]}, but the training "
+                f"samples {self.samples.shape[1:]}."
+            )
+        pairs = {name: (getattr(self, name), getattr(test, name)) for name in PER_SAMPLE}
+        joined = {
+            name: None if a is None or b is None else np.concatenate([a, b])
+            for name, (a, b) in pairs.items()
+        }
+        joined["is_test"] = np.arange(len(self) + len(test)) >= len(self)
+        return replace(self, **joined)  # type: ignore[arg-type]
+
+
+def label_text(labels: Array) -> Array:
+    """Spell labels as text: 3.0 as "3", and NaN as no label."""
+    values, inverse = np.unique(labels, return_inverse=True)
+    if values.dtype.kind == "f":
+        values = np.array(["" if np.isnan(value) else f"{value:.15g}" for value in values])
+    elif values.dtype.kind in "SO":
+        values = np.array([v.decode() if isinstance(v, bytes) else str(v) for v in values])
+    return values.astype(str)[inverse]
+
+
+def as_fractions(images: Array) -> Array:
+    """Return images as numbers from 0 to 1."""
+    return images / np.float32(255) if images.dtype == np.uint8 else images

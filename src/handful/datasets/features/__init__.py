@@ -1,0 +1,1 @@
+"""Feature steps: scikit-learn transformers that take images or rows."""

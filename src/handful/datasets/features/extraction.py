@@ -1,0 +1,41 @@
+"""Runs feature steps so that whatever is fitted sees training rows only."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.pipeline import make_pipeline
+from sklearn.utils import get_tags
+
+from handful.core.types import Array
+from handful.datasets.dataset import as_fractions
+from handful.datasets.features.columns import Standardised
+from handful.datasets.features.pixels import Pixels
+
+
+class Extraction:
+    """Feature steps, divided into those that treat each sample alone and those that are fitted.
+
+    No steps at all mean unit-length pixels for images, and standardised columns for rows.
+    """
+
+    def __init__(self, steps: Sequence[Any], is_images: bool) -> None:
+        steps = steps or ([Pixels()] if is_images else [Standardised()])
+        self._fixed = list(takewhile(lambda step: not get_tags(step).requires_fit, steps))
+        self._fitted = steps[len(self._fixed) :]
+
+    def describe(self, samples: Array) -> Array:
+        """Apply the leading steps that learn nothing, whose result all splits can share."""
+        for step in self._fixed:
+            samples = step.transform(samples)
+        return as_fractions(samples).reshape(len(samples), -1)
+
+    def fit(self, train: Array, codes: Array, test: Array) -> tuple[Array, Array]:
+        """Fit the other steps on described training rows, and apply them to both sets."""
+        if not self._fitted:
+            return train, test
+        pipeline = make_pipeline(*map(clone, self._fitted))
+        train = pipeline.fit_transform(train, codes)
+        return train, pipeline.transform(test) if len(test) else np.empty((0, train.shape[1]))

@@ -1,0 +1,91 @@
+"""Features that are the pixels themselves."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from PIL import Image
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils import Tags
+
+from handful.core.errors import InputError
+from handful.core.linear import unit_rows
+from handful.core.types import Array
+from handful.datasets.dataset import as_fractions
+
+_LUMINANCE = np.array([0.299, 0.587, 0.114], dtype=np.float32)
+
+
+def grey(images: Array) -> Array:
+    """Return the luminance of images given as fractions."""
+    return images @ _LUMINANCE if images.ndim == 4 else images
+
+
+def resize(images: Array, shape: Sequence[int]) -> Array:
+    """Return images given as fractions at a new height and width, without aliasing."""
+    height, width = shape
+    if images.shape[1:3] == (height, width):
+        return images
+    if images.ndim == 4:
+        return np.stack([resize(images[..., channel], shape) for channel in range(3)], axis=3)
+    resized = np.empty((len(images), height, width), dtype=np.float32)
+    for target, image in zip(resized, images.astype(np.float32), strict=True):
+        target[...] = Image.fromarray(image).resize((width, height), Image.Resampling.BILINEAR)
+    return resized
+
+
+class ImageStep(TransformerMixin, BaseEstimator, ABC):
+    """Describes each image on its own, so that nothing is fitted and nothing can leak."""
+
+    def fit(self, X: Array, y: Any = None) -> Self:
+        return self
+
+    def transform(self, X: Array) -> Array:
+        if X.ndim < 3:
+            raise InputError(f"{type(self).__name__} features need images, and these are rows.")
+        blocks = np.array_split(X, 1 + X.size // 2**22)
+        return np.concatenate([self._describe(as_fractions(b)) for b in blocks], dtype=np.float32)
+
+    @abstractmethod
+    def _describe(self, images: Array) -> Array: ...
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.requires_fit = False
+        return tags
+
+
+class Pixels(ImageStep):
+    """Each image as one row.
+
+    Parameters
+    ----------
+    shape : (height, width) or None
+        Resize to this first.
+    max_pixels : int or None
+        Otherwise shrink larger images to about this many pixels.
+    remove_mean, unit_norm : bool
+        Subtract each image's mean; scale it to length one.
+    """
+
+    def __init__(
+        self,
+        shape: Sequence[int] | None = None,
+        max_pixels: int | None = 1024,
+        remove_mean: bool = False,
+        unit_norm: bool = True,
+    ) -> None:
+        self.shape = shape
+        self.max_pixels = max_pixels
+        self.remove_mean = remove_mean
+        self.unit_norm = unit_norm
+
+    def _describe(self, images: Array) -> Array:
+        sides = np.array(images.shape[1:3])
+        scale = min(1, np.sqrt((self.max_pixels or np.inf) / sides.prod()))
+        images = resize(images, self.shape or np.ceil(scale * sides).astype(int).tolist())
+        rows = images.reshape(len(images), np.prod(images.shape[1:])).astype(np.float64)
+        if self.remove_mean:
+            rows -= rows.mean(axis=1, keepdims=True)
+        return unit_rows(rows) if self.unit_norm else rows

@@ -1,0 +1,1 @@
+"""One reader a file format, shared by the commands and the workflow."""

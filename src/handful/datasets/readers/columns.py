@@ -1,0 +1,177 @@
+"""Decides what each column of a table is: the label, a group, an id, a feature or nothing."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from handful.core.errors import InputError, unknown
+from handful.core.types import Array, Floats
+from handful.datasets.dataset import Dataset, label_text
+from handful.datasets.readers.cells import as_numbers, clean_text, is_gap
+from handful.datasets.readers.grids import Table
+
+_LABEL_NAMES = ("label", "labels", "class", "target", "category", "species", "outcome", "y")
+_ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid)|index|row|#|no\.?|unnamed: 0)|.*[a-z](Id|ID)")
+_MAX_CATEGORIES = 20
+_MIN_ROWS_TO_GUESS_ID = 20
+
+
+def table_dataset(
+    table: Table,
+    label: str | None = None,
+    group: str | None = None,
+    ignore: Sequence[str] = (),
+    like: Dataset | None = None,
+) -> Dataset:
+    """Make a dataset of a table; `like` is the training set whose columns it must have."""
+    cells, notes = table.cells, list(table.notes)
+    if cells.empty:
+        raise InputError("It has no rows of data.")
+    ignored = [find_column(cells, name) for name in ignore]
+    group = None if group is None else find_column(cells, group)
+    free = cells.drop(columns=[*ignored, *filter(None, [group])])
+    if label is None:
+        label = _guess_label(free, table)
+    else:
+        label = None if label == "none" else find_column(cells, label)
+    notes.append(f"{label!r} is the label." if label else "No column is taken as the label.")
+    notes += [f"{name!r} gives the groups." for name in filter(None, [group])]
+    notes += [f"{name!r} is left out, as asked." for name in ignored]
+
+    free = free.drop(columns=[label] if label in free else [])
+    if like is None:
+        features, id_column = _features(free, table.decimal_comma, notes)
+    else:
+        features, id_column = _same_features(free, table.decimal_comma, like.columns), None
+    if not features:
+        raise InputError("No column holds numbers or categories to compare the rows by.")
+    ids = "row " + cells.index.astype(str) if id_column is None else _text(cells[id_column])
+    dataset = Dataset(
+        samples=np.column_stack(list(features.values())),
+        labels=np.full(len(cells), "") if label is None else _labels(cells[label]),
+        ids=np.array(ids, dtype=str),
+        positions=np.arange(len(cells)),
+        groups=None if group is None else _groups(cells[group]),
+        columns=tuple(features),
+        notes=tuple(notes),
+    )
+    return dataset.without(~(np.isfinite(dataset.samples)).any(axis=1), "no values")
+
+
+def find_column(cells: pd.DataFrame, wanted: str) -> str:
+    """Find a column by its name in any case, or by its number from 1 (-1 is the last)."""
+    wanted = str(wanted).strip()
+    names = [name for name in cells if name == wanted]
+    names += [name for name in cells if name.casefold() == wanted.casefold()]
+    if not names and re.fullmatch(r"-?\d+", wanted) and 0 < abs(int(wanted)) <= cells.shape[1]:
+        names = [cells.columns[int(wanted) - (int(wanted) > 0)]]
+    if not names:
+        raise unknown("column", wanted, cells.columns)
+    return names[0]
+
+
+def _guess_label(cells: pd.DataFrame, table: Table) -> str | None:
+    by_folded = {name.casefold(): name for name in cells}
+    for name in _LABEL_NAMES:
+        if name in by_folded and (name != "y" or "x" not in by_folded):
+            return by_folded[name]
+    if table.usual_label in cells:
+        return table.usual_label
+    words = [name for name in cells if _is_category(cells[name], table.decimal_comma)]
+    if len(words) > 1:
+        raise InputError(
+            f"Any of {', '.join(map(repr, words[:6]))} could be the label. Name it with the "
+            "`label` option, or give `none`."
+        )
+    if words or table.has_header or cells.shape[1] < 2:
+        return words[0] if words else None
+    # Files without a header put their class last, by convention.
+    last = as_numbers(cells.iloc[:, -1], decimal_comma=table.decimal_comma)
+    values = np.array([]) if last is None else np.unique(last[~np.isnan(last)])
+    is_class = 1 < len(values) <= min(_MAX_CATEGORIES, len(cells) / 4) and (values % 1 == 0).all()
+    return cells.columns[-1] if is_class else None
+
+
+def _is_category(cells: pd.Series, decimal_comma: bool) -> bool:
+    if as_numbers(cells.head(1000), decimal_comma=decimal_comma) is not None:
+        return False
+    return 1 < cells[~is_gap(cells)].nunique() <= len(cells) / 2
+
+
+def _features(
+    cells: pd.DataFrame, decimal_comma: bool, notes: list[str]
+) -> tuple[dict[str, Floats], str | None]:
+    """Return the feature columns and the id column, and add a note on all that are not plain."""
+    features: dict[str, Floats] = {}
+    ids = []
+    for place, (name, column) in enumerate(cells.items()):
+        is_named_id = _ID_NAME.fullmatch(name)
+        numbers = None if is_named_id else as_numbers(column, decimal_comma=decimal_comma)
+        values = np.unique(_labels(column)) if numbers is None else np.array([])
+        values = values[values != ""]
+        is_unique = len(values) > 0.9 * len(column) or _counts_rows(numbers, place)
+        if is_named_id or is_unique:
+            ids += [name] if is_unique or column.is_unique else []
+            notes.append(f"{name!r} looks like an id, and is not a feature.")
+        elif numbers is not None and not np.isnan(numbers).all():
+            features[name] = numbers
+            if gaps := int(np.isnan(numbers).sum()):
+                notes.append(f"{name!r} has {gaps:,} gap(s), filled with its median.")
+        elif 1 < len(values) <= min(_MAX_CATEGORIES, len(column) / 2):
+            features |= {f"{name} = {value}": _indicator(column, value) for value in values}
+            notes.append(f"{name!r} is a category, and gives {len(values)} yes-or-no features.")
+        else:
+            notes.append(f"{name!r} is free text, constant or empty, and is not a feature.")
+    notes.append(f"{len(features):,} features come from the other columns.")
+    return features, ids[0] if ids else None
+
+
+def _counts_rows(numbers: Floats | None, place: int) -> bool:
+    """Recognise a running number in any column, and a serial number in the first."""
+    if numbers is None:
+        return False
+    numbers = numbers[~np.isnan(numbers)]
+    if len(numbers) < _MIN_ROWS_TO_GUESS_ID or (numbers % 1 != 0).any():
+        return False
+    is_running = (np.diff(np.sort(numbers)) == 1).all()
+    return bool(is_running or (place == 0 and len(np.unique(numbers)) == len(numbers)))
+
+
+def _same_features(
+    cells: pd.DataFrame, decimal_comma: bool, columns: Sequence[str]
+) -> dict[str, Floats]:
+    features = {}
+    for feature in columns:
+        name, _, value = feature.partition(" = ")
+        if feature in cells or not value:
+            numbers = as_numbers(cells[find_column(cells, feature)], decimal_comma=decimal_comma)
+            features[feature] = np.full(len(cells), np.nan) if numbers is None else numbers
+        else:
+            features[feature] = _indicator(cells[find_column(cells, name)], value)
+    return features
+
+
+def _indicator(cells: pd.Series, value: str) -> Floats:
+    labels = _labels(cells)
+    return np.where(labels == "", np.nan, labels == value)
+
+
+def _text(cells: pd.Series) -> Array:
+    if pd.api.types.is_float_dtype(cells):
+        return label_text(cells.to_numpy(dtype=float, na_value=np.nan))
+    return clean_text(cells).to_numpy(dtype=str)
+
+
+def _labels(cells: pd.Series) -> Array:
+    """Only an empty cell and "?" mean no label: "none", "NA" and "-1" are classes."""
+    text = _text(cells)
+    return np.where(text == "?", "", text)
+
+
+def _groups(cells: pd.Series) -> Array:
+    groups = _labels(cells)
+    if (groups == "").any():
+        raise InputError(f"Row {cells.index[groups == ''][0]} has no {cells.name!r}.")
+    return groups

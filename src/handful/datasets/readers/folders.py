@@ -1,0 +1,82 @@
+"""The files of a folder or an archive, behind one interface. Nothing is ever extracted."""
+
+import os
+import tarfile
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import IO
+
+from handful.core.errors import InputError
+from handful.datasets.readers.limits import (
+    MAX_ARCHIVE_BYTES,
+    MAX_ARCHIVE_RATIO,
+    MAX_FILES,
+    require_at_most,
+)
+
+_CLUTTER = ("__MACOSX", "@eaDir")
+
+
+@dataclass(frozen=True)
+class Member:
+    """A file, named by its path from the top of the folder or archive."""
+
+    name: PurePosixPath
+    size: int
+    open: Callable[[], IO[bytes] | None]
+
+
+@contextmanager
+def members_of(path: Path) -> Iterator[list[Member]]:
+    """List the files that are not hidden, in the order that is quickest to read."""
+    if path.is_dir():
+        yield _visible(_walk(path))
+    elif zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as zipped:
+            files = (info for info in zipped.infolist() if not info.is_dir())
+            listing = ((i.filename, i.file_size, partial(zipped.open, i)) for i in files)
+            yield _visible(_checked(listing, path))
+    elif tarfile.is_tarfile(path):
+        with tarfile.open(path) as tar:
+            entries = ((i.name, i.size, partial(tar.extractfile, i)) for i in tar if i.isfile())
+            yield _visible(_checked(entries, path))
+    else:
+        raise InputError("It is neither a zip nor a tar archive, or it is damaged.")
+
+
+def _walk(top: Path) -> Iterator[Member]:
+    for folder, folders, files in os.walk(top, followlinks=True):
+        here = Path(folder)
+        # Class folders are often links; only one that leads back up is left out.
+        above = {parent.resolve() for parent in (here, *here.parents)}
+        folders[:] = [n for n in folders if n[0] != "." and (here / n).resolve() not in above]
+        for file in (here / name for name in files):
+            size = file.stat().st_size if file.is_file() else 0
+            yield Member(PurePosixPath(file.relative_to(top)), size, partial(file.open, "rb"))
+
+
+def _checked(
+    listing: Iterator[tuple[str, int, Callable[[], IO[bytes] | None]]], archive: Path
+) -> Iterator[Member]:
+    limit = min(MAX_ARCHIVE_BYTES, max(MAX_ARCHIVE_RATIO * archive.stat().st_size, 10**8))
+    total = 0
+    for name, size, opener in listing:
+        path = PureWindowsPath(name)  # Takes either slash as a separator.
+        if path.anchor or ".." in path.parts:
+            raise InputError(f"Its member {name!r} points outside the archive.")
+        total += size
+        require_at_most(total, limit, "Unpacked, it", "bytes or more")
+        yield Member(PurePosixPath(*path.parts), size, opener)
+
+
+def _visible(members: Iterator[Member]) -> list[Member]:
+    visible = []
+    for member in members:
+        if not any(part[0] == "." or part in _CLUTTER for part in member.name.parts):
+            visible.append(member)
+            require_at_most(len(visible), MAX_FILES, "It", "files or more")
+    return visible

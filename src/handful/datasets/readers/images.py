@@ -1,0 +1,126 @@
+"""Reads a folder or archive of images: a folder a class, or flat and unlabelled."""
+
+import os
+import warnings
+from pathlib import Path, PurePosixPath
+
+import numpy as np
+from natsort import index_natsorted
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from handful.core.errors import InputError
+from handful.datasets.dataset import Dataset, Skipped
+from handful.datasets.readers.folders import Member, members_of
+from handful.datasets.readers.limits import (
+    BYTES_PER_VALUE,
+    MAX_IMAGE_BYTES,
+    MAX_IMAGE_PIXELS,
+    require_at_most,
+    require_room,
+)
+
+# Not all of Pillow's formats: it would hand EPS files to Ghostscript.
+_FORMATS = ("JPEG", "PNG", "PPM", "BMP", "GIF", "TIFF", "WEBP", "AVIF")
+_SUFFIXES = ".jpg .jpeg .jfif .png .pgm .ppm .pbm .pnm .bmp .gif .tif .tiff .webp .avif .heic .heif"
+_SPLIT_FOLDERS = {"train", "training", "val", "valid", "validation", "test", "testing"}
+
+
+def read_images(
+    path: Path, label: str | None = None, size: int = 64, like: Dataset | None = None
+) -> Dataset:
+    """Read every image upright, at one shape whose longer side is at most `size` pixels."""
+    if label not in (None, "none"):
+        raise InputError("Images take their labels from their folders; `label` can only be none.")
+    with members_of(path) as everything:
+        members = [m for m in everything if m.name.suffix.lower() in _SUFFIXES.split()]
+        if not members:
+            raise InputError("It holds no images.")
+        require_room(len(members) * (3 * size**2 + BYTES_PER_VALUE * 1024), "it")
+        decoded = [_decode(member, size) for member in members]
+    order = index_natsorted(member.name.parts for member in members)
+    names, decoded = [members[i].name for i in order], [decoded[i] for i in order]
+    labels, is_test = _labels(names)
+    labels = [""] * len(names) if label else labels
+
+    rows = [row for row, image in enumerate(decoded) if not isinstance(image, str)]
+    images = [image for image in decoded if not isinstance(image, str)]
+    if not images:
+        raise InputError(f"No image could be read; {names[0]} is {decoded[0]}.")
+    samples = _stack(images, like)
+    height, width = samples.shape[1:3]
+    notes = [f"{len(rows):,} images were read at {width} × {height} pixels."]
+    if others := len(everything) - len(members):
+        notes.append(f"{others:,} file(s) that are not images were passed over.")
+    return Dataset(
+        samples=samples,
+        labels=np.array(labels)[rows],
+        ids=np.array([str(name) for name in names])[rows],
+        positions=np.array(rows),
+        is_test=np.array(is_test)[rows] if any(is_test) and not all(is_test) else None,
+        notes=tuple(notes),
+        skipped=tuple(
+            Skipped(row, str(names[row]), labels[row], image)
+            for row, image in enumerate(decoded)
+            if isinstance(image, str)
+        ),
+    )
+
+
+def _decode(member: Member, size: int) -> Image.Image | str:
+    """Return a small grey or RGB image, or the reason why there is none."""
+    try:
+        require_at_most(member.size, MAX_IMAGE_BYTES, "it", "bytes")
+        with member.open() as file, warnings.catch_warnings():  # type: ignore[union-attr]
+            warnings.simplefilter("ignore")  # The size is checked below, and odd EXIF is harmless.
+            image: Image.Image = Image.open(file, formats=_FORMATS)
+            require_at_most(image.width * image.height, MAX_IMAGE_PIXELS, "it", "pixels")
+            image.draft(None, (2 * size, 2 * size))
+            image = _as_bytes(ImageOps.exif_transpose(image))
+    except (InputError, Image.DecompressionBombError) as error:
+        return f"too large: {error}"
+    except UnidentifiedImageError:
+        return "unreadable: not an image in a known format"
+    except (OSError, ValueError, SyntaxError, EOFError) as error:
+        return f"unreadable: {error}"
+    image.thumbnail((size, size), Image.Resampling.BILINEAR)
+    return image
+
+
+def _as_bytes(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I") or image.mode == "F":  # Pillow's own conversion clips at 255.
+        values = np.asarray(image, dtype=np.float32)
+        white = max(1.0, float(values.max())) if image.mode == "F" else 65535
+        return Image.fromarray(np.round(255 * (values / white).clip(0, 1)).astype(np.uint8))
+    if image.has_transparency_data:
+        paper = Image.new("RGBA", image.size, "white")
+        image = Image.alpha_composite(paper, image.convert("RGBA"))
+    return image.convert("L" if image.mode in ("1", "L") else "RGB")
+
+
+def _stack(images: list[Image.Image], like: Dataset | None) -> np.ndarray:
+    if like is None:
+        width, height = np.quantile([image.size for image in images], 0.5, axis=0, method="higher")
+        coloured = (np.asarray(image) for image in images if image.mode == "RGB")
+        is_colour = any((pixels != pixels[..., :1]).any() for pixels in coloured)
+    else:
+        (height, width), is_colour = like.samples.shape[1:3], like.samples.ndim == 4
+    samples = np.empty((len(images), height, width, *[3] * is_colour), dtype=np.uint8)
+    for sample, image in zip(samples, images, strict=True):
+        image = image.convert("RGB" if is_colour else "L")
+        sample[...] = image.resize((int(width), int(height)), Image.Resampling.BILINEAR)
+    return samples
+
+
+def _labels(names: list[PurePosixPath]) -> tuple[list[str], list[bool]]:
+    """Return each image's class, past any enclosing and train or test folders, and if it is test."""
+    folders = _past_shared([name.parent.parts for name in names])
+    is_test = [False] * len(names)
+    if all(parts and parts[0].lower() in _SPLIT_FOLDERS for parts in folders):
+        is_test = [parts[0].lower().startswith("test") for parts in folders]
+        folders = _past_shared([parts[1:] for parts in folders])
+    return [parts[0] if parts else "" for parts in folders], is_test
+
+
+def _past_shared(folders: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    shared = len(os.path.commonprefix(folders))
+    return [parts[shared:] for parts in folders]

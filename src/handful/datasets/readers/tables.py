@@ -1,0 +1,89 @@
+"""Readers of tables: delimited text, xlsx, Parquet and ARFF."""
+
+import zipfile
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import arff
+import pandas as pd
+from pyarrow import parquet
+
+from handful.datasets.dataset import Dataset
+from handful.datasets.readers.cells import clean_text
+from handful.datasets.readers.columns import table_dataset
+from handful.datasets.readers.grids import Table, delimited_table, find_table
+from handful.datasets.readers.limits import BYTES_PER_TEXT_BYTE, BYTES_PER_VALUE, require_room
+
+
+def _csv_table(path: Path, header: bool | None) -> Table:
+    require_room(BYTES_PER_TEXT_BYTE * path.stat().st_size, "it")
+    return delimited_table(path, header)
+
+
+def _xlsx_table(path: Path, header: bool | None) -> Table:
+    with zipfile.ZipFile(path) as archive:
+        require_room(BYTES_PER_TEXT_BYTE * sum(m.file_size for m in archive.infolist()), "it")
+    sheets = pd.read_excel(path, sheet_name=None, header=None, dtype=str, na_filter=False)
+    name = max(sheets, key=lambda name: sheets[name].size)
+    table = find_table(sheets[name], header)
+    if len(sheets) > 1:
+        table = replace(table, notes=(f"The largest sheet, {name!r}, was read.", *table.notes))
+    return table
+
+
+def _parquet_table(path: Path, header: bool | None) -> Table:
+    metadata = parquet.read_metadata(path)
+    groups = (metadata.row_group(index) for index in range(metadata.num_row_groups))
+    chunks = (group.column(index) for group in groups for index in range(group.num_columns))
+    require_room(BYTES_PER_VALUE * sum(chunk.num_values for chunk in chunks), "it")
+    frame = pd.read_parquet(path)
+    frame = frame.reset_index(drop=frame.index.names == [None])
+    columns = []
+    for name, cells in frame.items():
+        if len(cells) and pd.api.types.is_list_like(cells.iloc[0]):  # An embedding.
+            columns.append(pd.DataFrame(cells.tolist()).add_prefix(f"{name}."))
+        else:
+            columns.append(cells.to_frame(str(name)))
+    return _typed_table(pd.concat(columns, axis=1))
+
+
+def _arff_table(path: Path, header: bool | None) -> Table:
+    require_room(BYTES_PER_TEXT_BYTE * path.stat().st_size, "it")
+    lines = path.read_text(encoding="utf-8-sig").splitlines()
+    content = arff.load(line.strip() for line in lines)
+    names = [name for name, _ in content["attributes"]]
+    table = _typed_table(pd.DataFrame(content["data"], columns=names))
+    is_nominal = isinstance(content["attributes"][-1][1], list)
+    return replace(table, usual_label=names[-1] if is_nominal else None)
+
+
+def _typed_table(frame: pd.DataFrame) -> Table:
+    text = [name for name in frame if not pd.api.types.is_numeric_dtype(frame[name])]
+    frame = frame.assign(**{name: clean_text(frame[name]) for name in text})
+    return Table(frame.set_axis(range(1, len(frame) + 1)))
+
+
+TABLES: dict[str, Callable[[Path, bool | None], Table]] = {
+    "csv": _csv_table,
+    "xlsx": _xlsx_table,
+    "parquet": _parquet_table,
+    "arff": _arff_table,
+}
+
+
+def _reader(format: str) -> Callable[..., Dataset]:
+    def read_table(
+        path: Path,
+        label: str | None = None,
+        group: str | None = None,
+        ignore: Sequence[str] = (),
+        header: bool | None = None,
+        like: Dataset | None = None,
+    ) -> Dataset:
+        return table_dataset(TABLES[format](path, header), label, group, ignore, like)
+
+    return read_table
+
+
+read_csv, read_xlsx, read_parquet, read_arff = map(_reader, TABLES)

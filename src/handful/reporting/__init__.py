@@ -1,0 +1,1 @@
+"""Tidy rows in; statistics, tables, figures and pages out."""

@@ -1,0 +1,109 @@
+"""A study's tidy tables, as the sections want them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from handful.core.types import Array, Indices, Mask
+from handful.reporting.spreadsheets import unescaped
+
+_TEXT = [
+    *(
+        "dataset",
+        "source",
+        "dataset_title",
+        "suite",
+        "features",
+        "task",
+        "method",
+        "title",
+        "sweep",
+        "role",
+    ),
+    *("classifier", "classifier_title", "status", "reason", "warnings", "contamination", "tuned"),
+    *("fit_file", "scores_file", "detail"),
+]
+_NUMBERS = ["budget", "level", "n_train", "test_repeats", "skipped"]
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """What lies behind one row: the method's arrays, and the training set that it saw."""
+
+    arrays: dict[str, Array]
+    samples: Array
+    codes: Indices
+    classes: Array
+    is_outlier: Mask
+
+
+@dataclass(frozen=True)
+class Results:
+    """`exhibit` is None when only the tables are at hand, so that pictures cannot be drawn."""
+
+    table: pd.DataFrame
+    details: pd.DataFrame
+    exhibit: Callable[[Any], Exhibit] | None = None
+
+    @classmethod
+    def read(cls, paths: Sequence[str], exhibit: Callable[[Any], Exhibit] | None) -> "Results":
+        table = _read(paths[0])
+        # A benchmark is a dataset under one feature set.
+        is_plain = table.groupby("dataset").features.transform("nunique") == 1
+        table["benchmark"] = table.dataset.where(is_plain, table.dataset + "-" + table.features)
+        long_titles = table.dataset_title + ", " + table.features
+        mark = table.shaped_defaults.map({True: "†", False: ""})
+        table["benchmark_title"] = table.dataset_title.where(is_plain, long_titles) + mark
+        keys = ["dataset", "features", "task", "method"]
+        shown = table[[*keys, "benchmark", "benchmark_title", "title", "style", "role", "sweep"]]
+        details = _read(paths[1]) if len(paths) > 1 else table.iloc[:0, :0].reindex(columns=_TEXT)
+        details = details.drop(columns=shown.columns.difference(keys), errors="ignore")
+        return cls(table, details.merge(shown.drop_duplicates(keys), on=keys), exhibit)
+
+    @cached_property
+    def measured(self) -> pd.DataFrame:
+        """The rows that have a result."""
+        return self.table[self.table.status == "ok"]
+
+    def rows(self, task: str = "methods") -> pd.DataFrame:
+        """The measured rows of one task, without sweeps and benchmarks of contamination."""
+        return self._of(task, self.measured.contamination == "")
+
+    def contaminated(self, task: str = "methods") -> pd.DataFrame:
+        """The measured rows of one task on benchmarks of contamination, without sweeps."""
+        return self._of(task, self.measured.contamination != "")
+
+    def _of(self, task: str, wanted: pd.Series) -> pd.DataFrame:
+        return self.measured[wanted & (self.measured.task == task) & (self.measured.sweep == "")]
+
+
+def _read(path: str) -> pd.DataFrame:
+    frame = pd.read_csv(path, dtype=dict.fromkeys(_TEXT, str), keep_default_na=False, na_values="")
+    frame = frame.reindex(columns=frame.columns.union([*_TEXT, *_NUMBERS], sort=False))
+    frame[_TEXT] = frame[_TEXT].astype("string").fillna("").apply(unescaped).astype(str)
+    return frame
+
+
+def benchmarks(rows: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    """Yield each benchmark's name, title and rows, in the configuration's order."""
+    for (name, title), own in rows.groupby(["benchmark", "benchmark_title"], sort=False):
+        yield name, title, own
+
+
+def at_headline(rows: pd.DataFrame) -> pd.DataFrame:
+    """Keep each dataset's headline budget, and the methods that have no budget."""
+    return rows[(rows.budget == rows.headline_budget) | rows.budget.isna()]
+
+
+def per_fit(rows: pd.DataFrame) -> pd.DataFrame:
+    """Keep one row a fit, for what does not depend on the classifier."""
+    return rows.drop_duplicates(["benchmark", "method", "fit_file", "fit_record"])
+
+
+def control_of(rows: pd.DataFrame) -> str:
+    """Return the title of the method that the others are tested against."""
+    controls = rows[rows.role == "control"]
+    return (rows if controls.empty else controls).title.iloc[0]

@@ -1,0 +1,1 @@
+"""One module a study: what its section of the report shows."""

@@ -1,0 +1,44 @@
+"""Contact sheets of what the methods chose or learned, class by class."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from handful.core.types import Array
+from handful.reporting.pictures import Strip, blocks_of, contact_sheet, stretched
+from handful.reporting.results import Exhibit
+
+_TILES = 24
+
+
+def representatives(exhibit: Exhibit) -> tuple[Array, Array, Array] | None:
+    """Return the images of a method's picks or prototypes, their classes, and which are outliers."""
+    if exhibit.samples.ndim < 3:
+        return None
+    if "indices" in exhibit.arrays:
+        rows = exhibit.arrays["indices"]
+        return exhibit.samples[rows], exhibit.codes[rows], exhibit.is_outlier[rows]
+    images = stretched(exhibit.arrays["X_train"], exhibit.samples)
+    return (
+        None if images is None else (images, exhibit.arrays["y_train"], np.zeros(len(images), bool))
+    )
+
+
+def class_sheet(fits: pd.DataFrame, open_row: Callable[[pd.Series], Exhibit]) -> Figure:
+    """Give each fit a row, with the first few representatives of the first few classes."""
+    shown = {}
+    for _, fit in fits.iterrows():
+        exhibit = open_row(fit)
+        if found := representatives(exhibit):
+            shown[fit.title] = found
+    width = min(_TILES // 3, max(np.bincount(codes).max() for _, codes, _ in shown.values()))
+    classes = np.argsort(exhibit.classes, kind="stable")[: _TILES // width]
+    strips = {}
+    for title, (images, codes, is_outlier) in shown.items():
+        rows, places = blocks_of([np.flatnonzero(codes == code) for code in classes], width)
+        strips[title] = Strip(images[rows], marked=is_outlier[rows].tolist(), places=places)
+    _, starts = blocks_of([np.arange(width)] * len(classes), width)
+    names = [str(name)[: 4 * width] for name in exhibit.classes[classes]]
+    return contact_sheet(strips, dict(zip(starts[::width], names, strict=True)))

@@ -1,0 +1,77 @@
+"""One look for all figures: a method keeps its colour and marker, and neither alone tells it."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+import seaborn as sns
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+COLUMN_WIDTH = 3.5
+PAGE_WIDTH = 7.2
+
+# Okabe and Ito's palette for colour-blind readers, with its yellow replaced by a dark wine.
+COLOURS = ("#D55E00", "#0072B2", "#56B4E9", "#009E73", "#E69F00", "#CC79A7", "#661100")
+# Their numbers share no factor, so the first 77 methods all differ.
+MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*", "<", ">", "p")
+_DASHES = ("-", "--", "-.")
+_WIDE_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "Arial Unicode MS", "WenQuanYi Zen Hei")
+
+
+def line_style(method: Any) -> dict[str, Any]:
+    """Return how to draw the method of a table's row."""
+    if method.role == "ceiling":
+        return {"color": "black", "linestyle": ":", "marker": "", "linewidth": 1.1}
+    if method.role == "chance":
+        return {"color": "0.45", "linestyle": "--", "marker": "x", "linewidth": 1.1}
+    number = int(method["style"])
+    return {
+        "color": COLOURS[number % len(COLOURS)],
+        "marker": MARKERS[number % len(MARKERS)],
+        "linestyle": _DASHES[number // len(COLOURS) % len(_DASHES)],
+        "linewidth": 1.6 if method.role == "control" else 0.8,
+        "zorder": 3 if method.role == "control" else 2,
+    }
+
+
+def panels(
+    count: int, columns: int = 4, *, height: float = 1.9, extra: float = 0, **shared: Any
+) -> tuple[Figure, list[Axes]]:
+    """Make a grid of axes: one column wide if it is a single one, else a page wide."""
+    columns = min(count, columns)
+    rows = -(-count // columns)
+    width = COLUMN_WIDTH if columns == 1 else PAGE_WIDTH
+    figure = Figure(figsize=(width, rows * height + extra), layout="constrained")
+    axes = np.ravel(figure.subplots(rows, columns, **shared)).tolist()
+    for unused in axes[count:]:
+        unused.remove()
+    return figure, axes[:count]
+
+
+def save_figure(draw: Callable[[], Figure], paths: Iterable[Any]) -> None:
+    """Draw in the house style, and write one file a path."""
+    installed = {font.name for font in font_manager.fontManager.ttflist}
+    settings: Any = {
+        **sns.axes_style("ticks"),
+        **sns.plotting_context("paper", font_scale=0.8),
+        "font.family": ["DejaVu Sans", *(name for name in _WIDE_FONTS if name in installed)],
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.grid": True,
+        "grid.color": "0.92",
+        "lines.markersize": 3.5,
+        "lines.markeredgewidth": 0.7,
+        "legend.frameon": False,
+        "pdf.fonttype": 42,  # Journals refuse Type 3 fonts.
+        "text.parse_math": False,  # A label such as $5 is text.
+    }
+    with mpl.rc_context(settings):
+        figure = draw()
+        for path in paths:
+            is_pdf = isinstance(path, Path) and path.suffix == ".pdf"
+            figure.savefig(path, dpi=200, metadata={"CreationDate": None} if is_pdf else None)
+            figure.set_layout_engine("none")  # Laying out is most of the cost, and is done.

@@ -1,0 +1,66 @@
+"""Sensitivity plots of swept parameters, and tables of what tuning chose."""
+
+import json
+from collections.abc import Iterator
+from functools import partial
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from handful.reporting.blocks import Block, Heading, Plot, Table
+from handful.reporting.curves import add_legend
+from handful.reporting.results import at_headline, per_fit
+from handful.reporting.style import COLOURS, MARKERS, panels
+
+_MEASURES = {
+    "accuracy": ("Accuracy (%)", 100),
+    "auc": ("Detection AUC", 1),
+    "mean_distance": ("Mean distance to a pick", 1),
+}
+
+
+def parameter_blocks(measured: pd.DataFrame) -> Iterator[Block]:
+    """Show every parameter that a study swept or tuned."""
+    swept, tuned = measured[measured.sweep != ""], per_fit(measured[measured.tuned != ""])
+    if len(swept) or len(tuned):
+        yield Heading("Parameters")
+    swept = swept[swept.headline_budget.isna() | swept.index.isin(at_headline(swept).index)]
+    for entry, rows in swept.groupby(
+        swept.method.str.partition("[")[0] if len(swept) else "method", sort=False
+    ):
+        measure = next(name for name in _MEASURES if name in rows and rows[name].notna().any())
+        points = rows.sweep.map(json.loads)
+        for parameter in points.iloc[0]:
+            shown = rows.assign(value=[json.dumps(point[parameter]).strip('"') for point in points])
+            title = rows.title.iloc[0].rpartition(" (")[0]
+            caption = (
+                f"{title}: the effect of {parameter}, at the headline budget, over all trials."
+            )
+            yield Plot(
+                f"sweep_{entry}_{parameter}", caption, partial(_plot, shown, parameter, measure)
+            )
+    if len(tuned):
+        choices = tuned.groupby(["title", "benchmark_title", "tuned"], sort=False).size()
+        cells = choices.rename_axis(["title", "benchmark_title", "Choice"]).to_frame("Fits")
+        yield Table("tuned", "What cross-validation inside the training sets chose.", cells)
+
+
+def _plot(rows: pd.DataFrame, parameter: str, measure: str) -> Figure:
+    label, scale = _MEASURES[measure]
+    groups = rows.groupby("classifier_title", sort=False)
+    figure, axes = panels(len(groups), sharey=True)
+    values = pd.Index(rows.value.unique())
+    styles = {
+        title: {"color": COLOURS[number % len(COLOURS)], "marker": MARKERS[number % len(MARKERS)]}
+        for number, title in enumerate(rows.benchmark_title.unique())
+    }
+    for axis, (classifier, shown) in zip(axes, groups, strict=True):
+        for title, own in shown.groupby("benchmark_title", sort=False):
+            scores = (scale * own[measure]).groupby(own.value, sort=False)
+            places = values.get_indexer(scores.mean().index)
+            axis.errorbar(places, scores.mean(), scores.std(), elinewidth=0.6, **styles[title])
+        axis.set_xticks(range(len(values)), values.str.replace("null", "none"))
+        axis.set(title=classifier if len(axes) > 1 else "", xlabel=parameter)
+    axes[0].set_ylabel(label)
+    add_legend(figure, styles.items())
+    return figure

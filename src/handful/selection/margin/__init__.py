@@ -1,0 +1,1 @@
+"""Margin selection: picks that keep the classes apart."""

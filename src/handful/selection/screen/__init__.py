@@ -1,0 +1,1 @@
+"""The screen: finds the samples that should never stand for others."""

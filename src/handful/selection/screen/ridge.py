@@ -1,0 +1,26 @@
+"""How well a set of samples can code a sample: the SMRS coding with equal weights."""
+
+import numpy as np
+
+from handful.core.distances import row_blocks, squared_norms
+from handful.core.linear import principal_axes
+from handful.core.types import Floats, Indices
+
+
+def coding_residuals(X: Floats, dictionary: Indices, ridge: float) -> Floats:
+    """Return each row's distance from its affine ridge code on the `dictionary` rows.
+
+    A row of the dictionary is coded by the others, so that it cannot explain itself.
+    """
+    centre = X[dictionary].mean(axis=0)
+    spectrum, axes = principal_axes(X[dictionary] - centre)
+    shrinkage = spectrum / (spectrum + ridge)
+    squares, leverages = np.empty(len(X)), np.empty(len(X))
+    for rows in row_blocks(*X.shape):
+        offsets = X[rows] - centre
+        energies = np.square(offsets @ axes)
+        squares[rows] = squared_norms(offsets) - energies @ (shrinkage * (2 - shrinkage))
+        leverages[rows] = energies @ (1 / (spectrum + ridge)) + 1 / len(dictionary)
+    residuals = np.sqrt(np.maximum(squares, 0))
+    residuals[dictionary] /= np.maximum(1 - leverages[dictionary], 1e-12)
+    return residuals

@@ -1,0 +1,1 @@
+"""Protocols: an estimator and a trial in, measurements out."""

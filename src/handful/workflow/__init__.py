@@ -1,0 +1,1 @@
+"""Configuration, planning and the jobs that Snakemake runs."""

@@ -1,0 +1,32 @@
+"""Runs the call that the plan made for a Snakemake job."""
+
+import json
+import os
+import sys
+import traceback
+from inspect import signature
+from pathlib import Path
+from typing import Any
+
+from handful.core.errors import InputError
+from handful.workflow.loading import load
+
+
+def run_job(snakemake: Any) -> None:
+    """Call the job's function on its outputs and arguments, with all that it prints in its log."""
+    terminal = os.fdopen(os.dup(sys.stderr.fileno()), "w")
+    with Path(snakemake.log[0]).open("w") as log:
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(log.fileno(), stream.fileno())
+    order = json.loads(snakemake.params.order)
+    # These decide no result, so they are not arguments and changing them makes nothing stale.
+    circumstances = {"time_limit": float(snakemake.config["time_limit"]), "key": order["key"]}
+    try:
+        function = load(order["function"])
+        wanted = {k: v for k, v in circumstances.items() if k in signature(function).parameters}
+        function(*map(Path, snakemake.output), **order["arguments"], **wanted)
+    except Exception as error:
+        traceback.print_exc()
+        cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        print(f"Error: {cause}", file=terminal, flush=True)
+        sys.exit(1)
