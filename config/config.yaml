@@ -4,10 +4,10 @@
 
 seed: 0
 time_limit: 600 # seconds for one fit
-studies: [selection, outliers, summaries]
+studies: [selection, outliers, summaries, prototypes, dictionary, metric, propagation]
 
 selection:
-  methods: [margin, dsmrs, smrs, kmedoids, rrqr, drop3]
+  methods: [margin, dsmrs, smrs, kmedoids, rrqr, drop3, learned_prototypes]
   classifiers: [nn, ns, src, svm]
   control: margin
   datasets:
@@ -30,3 +30,36 @@ summaries:
   methods: [dsmrs, kmedoids]
   datasets:
     - {dataset: photo_film, budgets: [6, 8, 12]}
+
+prototypes:
+  methods: [lgm_mce, glvq, kmeans_prototypes, nn]
+  automatic: [size_safe, size_economical]
+  control: lgm_mce
+  datasets:
+    - {dataset: digits, split: {per_class: 60}, budgets: [1, 2, 5]}
+
+dictionary:
+  methods: [knn3, dictionary_logistic]
+  judged: [sdl, sdl_reconstructive]
+  classifiers: [nn, ns, src, svm]
+  datasets:
+    - {dataset: digits, split: {per_class: 120}}
+
+metric:
+  methods: [nca]
+  judged: [mgml, euclidean]
+  selectors: [kmedoids, kmedoids_in_mgml]
+  classifiers: [nn, ns, src, svm]
+  control: mgml
+  datasets:
+    - {dataset: wine_bundled, split: {folds: 5}, budgets: [3]}
+
+propagation:
+  methods: [plcp, lgc_balanced, labelled_nn]
+  judged: [plcp]
+  selectors: [kmedoids_labels]
+  online: [plcp]
+  classifiers: [nn, ns, src, svm]
+  control: plcp
+  datasets:
+    - {dataset: digits, split: {per_class: 100, repeats: 3}, budgets: [1, 3, 10]}

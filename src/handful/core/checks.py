@@ -49,7 +49,7 @@ def encode_labels(y: Any, X: Floats) -> tuple[Array, Indices]:
     y = column_or_1d(y, warn=True)
     check_consistent_length(X, y)
     if y.dtype.kind in "fO":
-        missing = [row for row, label in enumerate(y.tolist()) if _is_missing(label)]
+        missing = [row for row, label in enumerate(y.tolist()) if is_missing(label)]
         if missing:
             raise ValueError(f"y holds {y[missing[0]]}, not a label, in row {missing[0]}.")
     check_classification_targets(y)
@@ -58,7 +58,8 @@ def encode_labels(y: Any, X: Floats) -> tuple[Array, Indices]:
     return classes[order], np.argsort(order)[codes]
 
 
-def _is_missing(label: object) -> bool:
+def is_missing(label: object) -> bool:
+    """Say whether a label is None, NaN or the like."""
     return not np.isfinite(label) if isinstance(label, float) else not np.isscalar(label)
 
 

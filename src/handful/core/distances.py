@@ -12,9 +12,9 @@ _BLOCK_ENTRIES = 2**21
 _MIN_BLOCK_ROWS = 64
 
 
-def row_blocks(n_rows: int, n_columns: int) -> Iterator[slice]:
-    """Cut the rows of a matrix into slices of about 16 MB."""
-    step = max(_MIN_BLOCK_ROWS, _BLOCK_ENTRIES // max(n_columns, 1))
+def row_blocks(n_rows: int, n_columns: int, entries: int = _BLOCK_ENTRIES) -> Iterator[slice]:
+    """Cut the rows of a matrix into slices of about so many entries, by default 16 MB."""
+    step = max(_MIN_BLOCK_ROWS, entries // max(n_columns, 1))
     return (slice(start, min(start + step, n_rows)) for start in range(0, n_rows, step))
 
 
@@ -23,13 +23,19 @@ def squared_norms(X: Floats) -> Floats:
     return np.einsum("ij,ij->i", X, X)
 
 
+def central_point(X: Floats) -> Floats:
+    """Return a point to measure from: |a|^2 - 2ab + |b|^2 cancels far from the origin.
+
+    A median ignores wild samples, and keeps whole numbers exact.
+    """
+    return np.median(X[:: max(1, len(X) // 16)], axis=0) if len(X) else np.zeros(X.shape[1])
+
+
 class DistancesTo:
     """Measures squared distances to fixed references, rounded by the tie rule."""
 
     def __init__(self, references: Floats) -> None:
-        # |a|^2 - 2ab + |b|^2 cancels far from the origin. A median ignores wild samples
-        # and keeps whole numbers exact.
-        self._centre = np.median(references[:: max(1, len(references) // 16)], axis=0)
+        self._centre = central_point(references)
         self._references = references - self._centre
         self._norms = squared_norms(self._references)
 

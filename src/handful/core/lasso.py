@@ -10,10 +10,12 @@ import numpy as np
 from numba import njit
 from sklearn.exceptions import ConvergenceWarning
 
+from handful.core.threads import in_parallel, shares
 from handful.core.types import Floats, Indices
 
 _DEPENDENT = 1e-10
 _STEPS_PER_ATOM = 20
+_ATOMS_WORTH_A_THREAD = 10_000
 
 
 def lasso_codes(gram: Floats, correlations: Floats, penalty: float, max_rank: int) -> Floats:
@@ -22,7 +24,13 @@ def lasso_codes(gram: Floats, correlations: Floats, penalty: float, max_rank: in
     `gram` is D D', `correlations` holds one x D' a row, and `max_rank` bounds the rank of D.
     """
     codes = np.zeros(correlations.shape)
-    unfinished = _code_all(gram, correlations, penalty, min(max_rank, len(gram)), codes)
+    rank = min(max_rank, len(gram))
+    unfinished = sum(
+        in_parallel(
+            lambda rows: _code_all(gram, correlations[rows], penalty, rank, codes[rows]),
+            shares(len(codes), max(1, _ATOMS_WORTH_A_THREAD // len(gram))),
+        )
+    )
     if unfinished:
         message = f"Lasso coding stopped early on {unfinished} of {len(codes)} samples."
         warnings.warn(message, ConvergenceWarning, stacklevel=2)
@@ -34,13 +42,13 @@ def _code_all(gram: Floats, correlations: Floats, penalty: float, rank: int, cod
     factor = np.empty((rank + 1, rank + 1))
     unfinished = 0
     for row in range(len(codes)):
-        if not follow_path(gram, correlations[row].copy(), penalty, factor, codes[row]):
+        if not _follow_path(gram, correlations[row].copy(), penalty, factor, codes[row]):
             unfinished += 1
     return unfinished
 
 
 @njit(cache=True, fastmath={"reassoc", "contract"}, error_model="numpy")
-def follow_path(gram: Floats, slack: Floats, penalty: float, factor: Floats, code: Floats) -> bool:
+def _follow_path(gram: Floats, slack: Floats, penalty: float, factor: Floats, code: Floats) -> bool:
     """Fill the all-zero `code`, and say whether the path reached `penalty`.
 
     `slack` starts as x D' and tracks the residual's correlations. `factor` is room for the

@@ -34,6 +34,28 @@ def principal_axes(X: Floats) -> tuple[Floats, Floats]:
     return values, X.T @ (vectors / np.sqrt(values))
 
 
+def mean_row(X: Floats) -> Floats:
+    """Return the mean of the rows, exactly equal to any column that is constant."""
+    return X[0] + sum((X[rows] - X[0]).sum(axis=0) for rows in row_blocks(*X.shape, 2**16)) / len(X)
+
+
+def centred_axes(X: Floats) -> tuple[Floats, Floats, Floats]:
+    """Return the mean row, and `principal_axes` of X less that, without copying a tall X."""
+    centre = mean_row(X)
+    if X.shape[0] <= X.shape[1]:
+        return centre, *principal_axes(X - centre)
+    gram = np.zeros((X.shape[1], X.shape[1]))
+    for rows in row_blocks(*X.shape):
+        offsets = X[rows] - centre
+        gram += offsets.T @ offsets
+    return centre, *positive_eigenpairs(gram)
+
+
+def take_rows(X: Floats, rows: Indices) -> Floats:
+    """Return `X[rows]`, without a copy if that is all of `X` in order."""
+    return X if len(rows) == len(X) and (np.diff(rows) == 1).all() else X[rows]
+
+
 def spaced(rows: Indices, limit: int) -> Indices:
     """Return at most `limit` of `rows`, evenly spread: a sample that needs no seed."""
     return rows if len(rows) <= limit else rows[np.arange(limit) * len(rows) // limit]
@@ -43,9 +65,14 @@ def leading_components(X: Floats, n_components: int) -> Floats:
     """Project wide data onto its leading principal axes; return narrow data as it is."""
     if X.shape[1] <= n_components:
         return X
-    sample = X[spaced(np.arange(len(X)), _AXIS_SAMPLES)]
-    centre = sample.mean(axis=0)
-    axes = principal_axes(sample - centre)[1][:, :n_components]
+    centre, _, axes = centred_axes(X[spaced(np.arange(len(X)), _AXIS_SAMPLES)])
+    axes = axes[:, :n_components]
     if axes.shape[1] == 0:
         return X
     return np.concatenate([(X[rows] - centre) @ axes for rows in row_blocks(*X.shape)])
+
+
+def plane(X: Floats) -> Floats:
+    """Return two columns to draw the rows by: their leading principal components."""
+    scores = leading_components(X, 2)[:, :2]
+    return np.pad(scores, ((0, 0), (0, 2 - scores.shape[1])))

@@ -1,10 +1,16 @@
 """Exact nearest neighbours in linear memory. Of equidistant samples the lower index is nearer."""
 
+import math
+
 import numpy as np
 from numba import njit
 
-from handful.core.distances import DistancesTo
+from handful.core.distances import central_point, squared_norms
+from handful.core.threads import in_parallel
 from handful.core.types import Floats, Indices
+
+_TILE_ROWS = 256
+_TILE_COLUMNS = 512
 
 
 def nearest(queries: Floats, references: Floats, k: int = 1) -> tuple[Indices, Floats]:
@@ -38,27 +44,51 @@ def nearest_outside(
         reference_groups = np.arange(len(references))
     indices = np.full((len(queries), k), -1, dtype=np.intp)
     distances = np.full((len(queries), k), np.inf)
-    for rows, block in DistancesTo(references).blocks(queries):
-        _keep_smallest(block, query_groups[rows], reference_groups, indices[rows], distances[rows])
+    centre = central_point(references)
+    references = references - centre
+    norms = squared_norms(references)
+
+    def search(rows: slice) -> None:
+        # Tiles stay in the cache between the product and the scan.
+        offsets = queries[rows] - centre
+        state = squared_norms(offsets), query_groups[rows], indices[rows], distances[rows]
+        offsets *= -2
+        for start in range(0, len(references), _TILE_COLUMNS):
+            tile = offsets @ references[start : start + _TILE_COLUMNS].T
+            _keep_smallest(tile, start, norms, reference_groups, *state)
+
+    in_parallel(search, [slice(i, i + _TILE_ROWS) for i in range(0, len(queries), _TILE_ROWS)])
     return indices, distances
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _keep_smallest(
-    block: Floats, row_groups: Indices, column_groups: Indices, indices: Indices, smallest: Floats
+    tile: Floats,
+    start: int,
+    norms: Floats,
+    groups: Indices,
+    row_norms: Floats,
+    row_groups: Indices,
+    indices: Indices,
+    smallest: Floats,
 ) -> None:
     last = indices.shape[1] - 1
-    for row in range(block.shape[0]):
-        for column in range(block.shape[1]):
-            value = block[row, column]
-            if value < smallest[row, last] and row_groups[row] != column_groups[column]:
-                place = last
-                while place > 0 and smallest[row, place - 1] > value:
-                    smallest[row, place] = smallest[row, place - 1]
-                    indices[row, place] = indices[row, place - 1]
-                    place -= 1
-                smallest[row, place] = value
-                indices[row, place] = column
+    for row in range(tile.shape[0]):
+        bar = smallest[row, last] - row_norms[row]
+        for column in range(start, start + tile.shape[1]):
+            partial = tile[row, column - start] + norms[column]
+            if partial < bar and row_groups[row] != groups[column]:
+                # The rounding of `ties.snap`; a cached kernel cannot call into another file.
+                mantissa, exponent = math.frexp(max(partial + row_norms[row], 0.0))
+                value = math.ldexp(np.floor(mantissa * 2**31 + 0.5), exponent - 31)
+                if value < smallest[row, last]:
+                    place = last
+                    while place > 0 and smallest[row, place - 1] > value:
+                        smallest[row, place] = smallest[row, place - 1]
+                        indices[row, place] = indices[row, place - 1]
+                        place -= 1
+                    smallest[row, place], indices[row, place] = value, column
+                    bar = smallest[row, last] - row_norms[row]
 
 
 def vote(neighbours: Indices, codes: Indices) -> Indices:

@@ -11,7 +11,7 @@ _DROPPED_BITS = 22
 
 
 def snap(values: Array) -> Floats:
-    """Round to 30 significant bits, in place if `values` is a contiguous float64 array."""
+    """Round to 31 significant bits, in place if `values` is a contiguous float64 array."""
     snapped = np.ascontiguousarray(values, dtype=np.float64)
     bits = snapped.view(np.int64)
     bits += 1 << (_DROPPED_BITS - 1)

@@ -42,7 +42,12 @@ def curves(
             _line(axis, own[x], values, line_style(own.iloc[0]), len(methods) <= _MAX_BANDS)
         axis.set(title=title, xlabel=labels[0], ylabel="" if place % columns else labels[1])
         numbered_axis(axis, shown[x].dropna().unique(), log=log)
-    add_legend(figure, ((row.title, line_style(row)) for _, row in methods.iterrows()))
+    is_level = rows[x].isna().groupby(rows.title).all()
+    unmarked = {True: {"marker": ""}, False: {}}
+    styles = {
+        row.title: line_style(row) | unmarked[is_level[row.title]] for _, row in methods.iterrows()
+    }
+    add_legend(figure, styles.items())
     return figure
 
 
@@ -67,7 +72,7 @@ def numbered_axis(axis: Axes, values: Any, *, log: bool) -> None:
         axis.xaxis.set_minor_locator(NullLocator())
         is_wide = np.max(values) > 30 * np.min(values)
         axis.xaxis.set_major_locator(LogLocator(subs=(1,) if is_wide else (1, 2, 5)))
-    if len(values) <= _MAX_TICKS:
+    if len(values) <= _MAX_TICKS and np.allclose(values, np.round(values, 2)):
         axis.set_xticks(values)
     axis.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.6g}"))
 

@@ -11,7 +11,7 @@ from handful.reporting.tables import mean_sd
 
 def label_noise_blocks(results: Results) -> Iterator[Block]:
     """Show each method's own accuracy, or else the first classifier's, against the noise."""
-    rows = results.contaminated()
+    rows = results.contaminated("methods", "judged")
     rows = rows[rows.contamination.isin(["none", "labels"]) & rows.accuracy.notna()]
     if rows.empty:
         return

@@ -38,7 +38,7 @@ def ranking_blocks(rows: pd.DataFrame, name: str, setting: str) -> Iterator[Bloc
         "" if np.isnan(comparison.friedman_p) else f" Friedman p = {comparison.friedman_p:.2g}."
     )
     caption = (
-        f"Ranks and mean accuracy (%) over {n_datasets} dataset(s), {setting}. Wilcoxon tests "
+        f"Ranks and mean accuracy (%) over {_datasets(n_datasets)}, {setting}. Wilcoxon tests "
         f"are against {control}, with one value a dataset.{friedman}"
     )
     yield Table(
@@ -56,6 +56,10 @@ def ranking_blocks(rows: pd.DataFrame, name: str, setting: str) -> Iterator[Bloc
         yield Plot(f"critical_difference_{name}", caption, partial(_diagram, comparison, rows))
 
 
+def _datasets(count: int) -> str:
+    return "one dataset" if count == 1 else f"{count} datasets"
+
+
 def _finding(comparison: Comparison, control: str, setting: str) -> str:
     ranks, tests = comparison.mean_ranks, comparison.against(control)
     accuracy, n_datasets = 100 * comparison.scores.mean(), len(comparison.scores)
@@ -65,7 +69,7 @@ def _finding(comparison: Comparison, control: str, setting: str) -> str:
 
     firsts = ranks.index[ranks == ranks.min()]
     text = (
-        f"Over {n_datasets} dataset(s), {setting}, {' and '.join(firsts)} "
+        f"Over {_datasets(n_datasets)}, {setting}, {' and '.join(firsts)} "
         f"{'ranks' if len(firsts) == 1 else 'rank'} first of {len(ranks)} {standing(firsts[0])}"
     )
     if control in firsts and len(firsts) < len(ranks):

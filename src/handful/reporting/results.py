@@ -68,16 +68,19 @@ class Results:
         """The rows that have a result."""
         return self.table[self.table.status == "ok"]
 
-    def rows(self, task: str = "methods") -> pd.DataFrame:
-        """The measured rows of one task, without sweeps and benchmarks of contamination."""
-        return self._of(task, self.measured.contamination == "")
+    def rows(self, *tasks: str) -> pd.DataFrame:
+        """The measured rows of some tasks (by default `methods`), on clean data and unswept."""
+        return self._of(tasks, self.measured.contamination == "")
 
-    def contaminated(self, task: str = "methods") -> pd.DataFrame:
-        """The measured rows of one task on benchmarks of contamination, without sweeps."""
-        return self._of(task, self.measured.contamination != "")
+    def contaminated(self, *tasks: str) -> pd.DataFrame:
+        """The same, for the benchmarks of contamination."""
+        return self._of(tasks, self.measured.contamination != "")
 
-    def _of(self, task: str, wanted: pd.Series) -> pd.DataFrame:
-        return self.measured[wanted & (self.measured.task == task) & (self.measured.sweep == "")]
+    def _of(self, tasks: Sequence[str], wanted: pd.Series) -> pd.DataFrame:
+        rows = self.measured[wanted & self.measured.task.isin(tasks or ["methods"])]
+        # A method that two tasks both ran counts once.
+        same_run = ["benchmark", "method", "budget", "split", "n_train", "contamination", "level"]
+        return rows[rows.sweep == ""].drop_duplicates([*same_run, "classifier"])
 
 
 def _read(path: str) -> pd.DataFrame:
@@ -96,6 +99,11 @@ def benchmarks(rows: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
 def at_headline(rows: pd.DataFrame) -> pd.DataFrame:
     """Keep each dataset's headline budget, and the methods that have no budget."""
     return rows[(rows.budget == rows.headline_budget) | rows.budget.isna()]
+
+
+def self_scored(rows: pd.DataFrame) -> pd.DataFrame:
+    """Keep the rows in which a method made the predictions itself."""
+    return rows[rows.classifier == "own"]
 
 
 def per_fit(rows: pd.DataFrame) -> pd.DataFrame:

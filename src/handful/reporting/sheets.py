@@ -13,13 +13,20 @@ from handful.reporting.results import Exhibit
 _TILES = 24
 
 
-def representatives(exhibit: Exhibit) -> tuple[Array, Array, Array] | None:
-    """Return the images of a method's picks or prototypes, their classes, and which are outliers."""
+def has_pictures(exhibit: Exhibit) -> bool:
+    """Say whether a method's picks or prototypes can be shown as images."""
+    return _representatives(exhibit) is not None
+
+
+def _representatives(exhibit: Exhibit) -> tuple[Array, Array, Array] | None:
+    """Return the images of a method's picks or prototypes, their classes and outlier marks."""
     if exhibit.samples.ndim < 3:
         return None
     if "indices" in exhibit.arrays:
         rows = exhibit.arrays["indices"]
         return exhibit.samples[rows], exhibit.codes[rows], exhibit.is_outlier[rows]
+    if "X_train" not in exhibit.arrays:
+        return None
     images = stretched(exhibit.arrays["X_train"], exhibit.samples)
     return (
         None if images is None else (images, exhibit.arrays["y_train"], np.zeros(len(images), bool))
@@ -31,7 +38,7 @@ def class_sheet(fits: pd.DataFrame, open_row: Callable[[pd.Series], Exhibit]) ->
     shown = {}
     for _, fit in fits.iterrows():
         exhibit = open_row(fit)
-        if found := representatives(exhibit):
+        if found := _representatives(exhibit):
             shown[fit.title] = found
     width = min(_TILES // 3, max(np.bincount(codes).max() for _, codes, _ in shown.values()))
     classes = np.argsort(exhibit.classes, kind="stable")[: _TILES // width]

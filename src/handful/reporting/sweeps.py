@@ -13,6 +13,7 @@ from handful.reporting.results import at_headline, per_fit
 from handful.reporting.style import COLOURS, MARKERS, panels
 
 _MEASURES = {
+    "error": ("Test error (%)", 100),
     "accuracy": ("Accuracy (%)", 100),
     "auc": ("Detection AUC", 1),
     "mean_distance": ("Mean distance to a pick", 1),

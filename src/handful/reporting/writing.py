@@ -2,20 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from handful.reporting.blocks import Block, Heading, Paragraph, Plot, Table
 from handful.reporting.results import Results, per_fit
 from handful.reporting.style import save_figure
-from handful.reporting.sweeps import parameter_blocks
 from handful.reporting.tables import as_latex, as_markdown, flat
 
 
-def all_blocks(results: Results, own: Iterable[Block]) -> Iterator[Block]:
-    """Add to a study's own blocks those that every study has."""
-    return chain(own, parameter_blocks(results.measured), _data_blocks(results))
+def all_blocks(results: Results, own: Iterator[Block]) -> Iterator[Block]:
+    """Add the account of the data to a study's own blocks. With no result, give only its title."""
+    return islice(own, 1) if results.measured.empty else chain(own, _data_blocks(results))
 
 
 def write_section(
@@ -55,8 +54,6 @@ def write_section(
 
 def _data_blocks(results: Results) -> Iterator[Block]:
     fits = per_fit(results.measured)
-    if fits.empty:
-        return
     yield Heading("Data", folded=True)
     groups = fits.groupby("benchmark_title", sort=False)
     cells = groups.agg(

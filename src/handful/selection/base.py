@@ -9,10 +9,14 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags, _safe_indexing, check_random_state, indexable
 
+from handful.core.budget import Budget, check_budget, class_quotas
 from handful.core.checks import check_samples, class_members, encode_labels
 from handful.core.duplicates import distinct_rows
+from handful.core.linear import take_rows
+from handful.core.threads import in_parallel
 from handful.core.types import Array, Floats, Indices, Seed
-from handful.selection.budget import Budget, check_budget, class_quotas
+
+_PARALLEL_ENTRIES = 200_000
 
 
 class SelectionWarning(UserWarning):
@@ -117,6 +121,9 @@ class BudgetedSelector(Selector):
         each label. A class with no more distinct rows than that is kept whole, in row order.
     """
 
+    # A subclass whose `_choose` may run for several classes at once says so here.
+    _is_thread_safe = False
+
     def __init__(self, budget: Budget = 25) -> None:
         self.budget = budget
 
@@ -131,22 +138,36 @@ class BudgetedSelector(Selector):
 
     def _fill(self, samples: Samples, quotas: Indices) -> Indices:
         """Choose each class's quota, among the rows that have not been rejected."""
-        chosen = []
-        for code, (members, quota) in enumerate(zip(samples.members, quotas, strict=True)):
-            rows = np.setdiff1d(members, list(self.rejected_), assume_unique=True)
-            first, copies = distinct_rows(samples.X[rows])
+        members, rejected = (
+            samples.members,
+            np.isin(np.arange(len(samples.X)), list(self.rejected_)),
+        )
+        seeds = samples.rng.randint(2**31, size=len(members))
+
+        def choose(code: int) -> Indices:
+            rows = members[code][~rejected[members[code]]]
+            first, copies = distinct_rows(take_rows(samples.X, rows))
             rows = rows[first]
-            if len(rows) > quota:
-                pool = Pool(samples.X[rows], copies, rows, samples.rng)
-                rows = rows[self._choose(pool, int(quota))]
-            elif len(rows) < min(quota, len(members)):
+            if len(rows) <= quotas[code]:
+                return rows
+            pool = Pool(
+                take_rows(samples.X, rows), copies, rows, np.random.RandomState(seeds[code])
+            )
+            return rows[self._choose(pool, int(quotas[code]))]
+
+        codes = range(len(members))
+        is_worth_threads = self._is_thread_safe and samples.X.size > _PARALLEL_ENTRIES
+        chosen = (
+            in_parallel(choose, codes) if is_worth_threads else [choose(code) for code in codes]
+        )
+        for code, (rows, quota) in enumerate(zip(chosen, quotas, strict=True)):
+            if len(rows) < min(quota, len(members[code])):
                 warnings.warn(
                     f"{samples.describe(code)} gives {len(rows)} of the {quota} samples asked "
                     "for: its other rows repeat these, or were rejected.",
                     SelectionWarning,
                     stacklevel=4,
                 )
-            chosen.append(rows)
         return np.concatenate(chosen)
 
     @abstractmethod

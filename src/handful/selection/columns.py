@@ -5,13 +5,13 @@ from collections.abc import Callable
 import numpy as np
 from scipy import linalg
 
+from handful.core.budget import Budget
 from handful.core.checks import check_count
 from handful.core.distances import squared_norms
 from handful.core.linear import principal_axes
 from handful.core.ties import highest, lowest
 from handful.core.types import Floats, Indices, Seed
 from handful.selection.base import BudgetedSelector, Pool
-from handful.selection.budget import Budget
 
 _EXHAUSTED = 1e-12
 
@@ -19,12 +19,16 @@ _EXHAUSTED = 1e-12
 class RRQR(BudgetedSelector):
     """Takes the pivots of a pivoted QR: each pick is the farthest from the span of the earlier."""
 
+    _is_thread_safe = True
+
     def _choose(self, pool: Pool, count: int) -> Indices:
         return _in_rounds(pool.X, count, lambda X, wanted: _deflate(X, wanted, squared_norms))
 
 
 class GreedyColumns(BudgetedSelector):
     """Each pick is the sample whose direction explains most of what is still unexplained."""
+
+    _is_thread_safe = True
 
     def _choose(self, pool: Pool, count: int) -> Indices:
         return _in_rounds(
@@ -42,6 +46,8 @@ class RandomisedColumns(BudgetedSelector):
         The number of draws; the one that leaves the least residual is kept.
     random_state : int, RandomState or None
     """
+
+    _is_thread_safe = True
 
     def __init__(self, budget: Budget = 25, n_init: int = 40, random_state: Seed = 0) -> None:
         self.budget = budget

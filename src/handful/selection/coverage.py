@@ -28,6 +28,8 @@ class FacilityLocation(BudgetedSelector):
 class Herding(BudgetedSelector):
     """Each pick brings the mean of the picks closest to the mean of the class."""
 
+    _is_thread_safe = True
+
     def _choose(self, pool: Pool, count: int) -> Indices:
         offsets = _centred(pool)
         picks: list[int] = []
@@ -40,6 +42,8 @@ class Herding(BudgetedSelector):
 
 class KCenter(BudgetedSelector):
     """Starts nearest the mean, then takes the sample farthest from all earlier picks."""
+
+    _is_thread_safe = True
 
     def _choose(self, pool: Pool, count: int) -> Indices:
         picks = [lowest(squared_norms(_centred(pool)))]

@@ -3,12 +3,12 @@
 import numpy as np
 from numba import njit
 
+from handful.core.budget import Budget
 from handful.core.checks import check_count
 from handful.core.distances import all_squared_distances
 from handful.core.ties import descending, lowest
 from handful.core.types import Floats, Indices, Seed
 from handful.selection.base import BudgetedSelector, Pool
-from handful.selection.budget import Budget
 
 _REAL_GAIN = 1e-9
 
@@ -52,7 +52,7 @@ def find_medoids(
     return best[descending(np.bincount(distances[best].argmin(axis=0), weights, count))]
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _swap_until_stable(distances: Floats, weights: Floats, medoids: Indices) -> float:
     """Improve `medoids` in place until no single swap helps, and return their loss."""
     n = len(distances)

@@ -9,10 +9,10 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.utils import Tags, get_tags
 
+from handful.core.budget import Budget, budget_parameter, check_budget, class_quotas
 from handful.core.checks import check_samples
 from handful.core.types import Array, Floats, Indices, Seed
 from handful.selection.base import Samples, Selector
-from handful.selection.budget import Budget, budget_parameter, check_budget, class_quotas
 
 
 def picks_of(selector: Any, n_samples: int) -> Indices:

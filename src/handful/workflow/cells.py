@@ -7,13 +7,13 @@ from typing import Any
 
 from handful.core.errors import InputError
 from handful.workflow.catalogue import Catalogue, Variant, nested_specs
-from handful.workflow.config import Benchmark, Config, Split, StudyConfig
+from handful.workflow.config import Benchmark, Config, Lineup, Split, StudyConfig
 from handful.workflow.fingerprints import content_digest, derive_seed
 from handful.workflow.graph import Graph
 from handful.workflow.studies import STUDIES, Task
 
 _DEFAULT_SPLIT = Split(share=0.7, repeats=3)
-_TASK_LISTS = ("methods", "detectors", "selectors", "online")
+_TASK_LISTS = [name for name in Lineup.model_fields if name != "classifiers"]
 _READERS = [
     f"handful.datasets.readers.{name}.*" for name in ("arrays", "images", "tables", "video")
 ]
@@ -66,6 +66,7 @@ class CellPlanner:
                 entries = lineup(name) + (benchmark.also if name == "methods" else [])
                 if entries and task.budget in ("budget", "trial") and not budgets:
                     raise InputError(f"{study}: {about['dataset']} needs `budgets`.")
+                sizes = [about["headline_budget"]] if task.only_headline else budgets
                 for entry in dict.fromkeys([*entries, *task.always] if entries else []):
                     for variant in self._catalogue.variants(entry):
                         stem = f"{study}/{benchmark.dataset}/{features}/{entry}"
@@ -73,7 +74,7 @@ class CellPlanner:
                         yield {
                             "columns": columns | self._columns(variant, settings),
                             "classifier_titles": {judge.name: judge.title for judge in judges},
-                            **self._results(stem, task, trials, variant, budgets, judges),
+                            **self._results(stem, task, trials, variant, sizes, judges),
                         }
 
     def credits(self, study: str) -> list[str]:

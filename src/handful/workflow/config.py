@@ -132,6 +132,8 @@ class Lineup(Strict):
     """The methods of a study, by the task that they are given."""
 
     methods: list[Name] = []
+    judged: list[Name] = []
+    automatic: list[Name] = []
     detectors: list[Name] = []
     selectors: list[Name] = []
     online: list[Name] = []
@@ -179,3 +181,7 @@ class Config(Strict):
     selection: StudyConfig = StudyConfig()
     outliers: StudyConfig = StudyConfig()
     summaries: StudyConfig = StudyConfig()
+    prototypes: StudyConfig = StudyConfig()
+    dictionary: StudyConfig = StudyConfig()
+    metric: StudyConfig = StudyConfig()
+    propagation: StudyConfig = StudyConfig()

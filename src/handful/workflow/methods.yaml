@@ -47,6 +47,86 @@ methods:
   psr: {import: handful.PSR, title: PSR}
   chc: {import: handful.CHC, title: CHC}
 
+  # Learned prototypes
+  lgm_mce:
+    import: handful.LGMMCE
+    title: LGM-MCE
+    citation: our reconstruction of large geometric margin minimum classification error training
+  lgm_mce_paper: {extends: lgm_mce, params: {widening: 1}, title: LGM-MCE (paper's window)}
+  functional_mce: {import: handful.LGMMCE, params: {measure: functional}, title: Functional MCE}
+  glvq: {import: handful.LGMMCE, params: {measure: relative}, title: GLVQ}
+  kmeans_prototypes: {import: handful.LGMMCE, params: {n_epochs: 0}, title: k-means}
+  size_paper: {extends: lgm_mce_paper, params: {size_rule: tolerance}, title: Paper's rule}
+  size_forgiving: {extends: size_paper, params: {tolerance: 1}, title: Paper's rule (t = +1)}
+  size_safe: {extends: lgm_mce, title: Default rule}
+  size_economical: {extends: lgm_mce, params: {size_rule: economical}, title: Economical rule}
+  learned_prototypes: {import: handful.LearnedPrototypes, title: LGM-MCE}
+
+  # Dictionaries
+  sdl:
+    import: handful.SDL
+    title: SDL-D
+    citation: our reconstruction of Mairal, Bach, Ponce, Sapiro and Zisserman, Supervised Dictionary Learning
+  sdl_generative: {extends: sdl, params: {training: generative}, title: SDL-G}
+  sdl_reconstructive: {extends: sdl, params: {training: reconstructive}, title: REC}
+  sdl_pairwise: {extends: sdl, params: {multiclass: pairwise, n_atoms: 32}, title: SDL-D pairwise}
+  sdl_pairwise_generative:
+    {extends: sdl_pairwise, params: {training: generative}, title: SDL-G pairwise}
+  sdl_pairwise_reconstructive:
+    {extends: sdl_pairwise, params: {training: reconstructive}, title: REC pairwise}
+  dictionary_logistic:
+    import: handful.dictionary.baseline.DictionaryLogistic
+    title: scikit-learn dictionary
+
+  # Metrics
+  mgml:
+    import: handful.MGML
+    title: MGML
+    citation: our reconstruction of Zhu, Hu, Zuo and Yang, Information Sciences 282, 2014
+  mgml_radius: {extends: mgml, params: {granules: radius}, title: MGML (radius)}
+  mgml_equal: {extends: mgml, params: {weighting: equal}, title: MGML (equal weights)}
+  mgml_out_of_fold: {extends: mgml, params: {weighting: out_of_fold}, title: MGML (out of fold)}
+  nca: {import: handful.NCA, title: NCA}
+  lmnn: {import: handful.LMNN, title: LMNN}
+  itml: {import: handful.ITML, title: ITML}
+  euclidean: {import: handful.metric.baselines.Euclidean, title: Euclidean, role: chance}
+  margin_in_mgml:
+    import: handful.InSpace
+    params: {transformer: {extends: mgml}, selector: {extends: margin}}
+    title: Margin in MGML
+  kmedoids_in_mgml:
+    {extends: margin_in_mgml, params: {selector: {extends: kmedoids}}, title: k-medoids in MGML}
+
+  # Propagation
+  plcp:
+    import: handful.PLCP
+    title: PLCP
+    citation: our reconstruction of Huang, Liu, Ma and Lang, Neurocomputing, 2015
+  lgc_balanced: {import: handful.LGC, params: {balance: true}, title: LGC (balanced)}
+  lgc: {import: handful.LGC, title: LGC}
+  gfhf: {import: handful.GFHF, title: GFHF}
+  poisson: {import: handful.PoissonLearning, title: Poisson}
+  label_spreading:
+    import: sklearn.semi_supervised.LabelSpreading
+    params: {kernel: knn, n_neighbors: 10, alpha: 0.99, max_iter: 1000}
+    title: LabelSpreading
+  labelled_nn:
+    import: handful.propagation.wrappers.LabelledOnly
+    params: {classifier: {extends: nn}}
+    title: 1-NN
+    role: chance
+  random_labels:
+    import: handful.propagation.wrappers.ChosenLabels
+    params: {selector: {extends: random}, learner: {extends: plcp}}
+    title: Random
+    role: chance
+  kmedoids_labels:
+    {extends: random_labels, params: {selector: {extends: kmedoids}}, title: k-medoids, role: ""}
+  kmeans_labels:
+    {extends: kmedoids_labels, params: {selector: {extends: kmeans_nearest}}, title: Nearest to k-means}
+  dsmrs_labels:
+    {extends: kmedoids_labels, params: {selector: {extends: dsmrs_kernel}}, title: D-SMRS (kernel)}
+
   # Outlier detectors
   screen: {import: handful.selection.screen.detectors.ScreenDetector, title: The screen}
   lof: {import: handful.selection.screen.detectors.LocalOutlier, title: LOF}

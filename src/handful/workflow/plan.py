@@ -106,9 +106,7 @@ class Plan(Graph):
         ]
         templates = content_digest(Path(str(files("handful.reporting") / "templates")))
         arguments = {"run": self.config.run, "sections": keys}
-        self.jobs["index", "index"] = Job.of(
-            "reporting.index", arguments, content=templates
-        )
+        self.jobs["index", "index"] = Job.of("reporting.index", arguments, content=templates)
 
 
 def _run_name(files: Sequence[Any], tables: str | None) -> str:
@@ -116,7 +114,9 @@ def _run_name(files: Sequence[Any], tables: str | None) -> str:
         return "redrawn"
     stem = Path(files[-1]).stem if files else "config"
     is_ours = not files or Path(files[-1]).parent.name == "config"
-    name = "".join(c if (c.isascii() and c.isalnum()) or c == "-" else "_" for c in stem).strip("_-")
+    name = "".join(c if (c.isascii() and c.isalnum()) or c == "-" else "_" for c in stem).strip(
+        "_-"
+    )
     return _DEFAULT_RUN if stem == "config" and is_ours else name or "run"
 
 

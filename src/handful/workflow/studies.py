@@ -14,12 +14,14 @@ class Task:
         budget itself; None if the task has no budgets
     is_judged : whether the study's classifiers then train on the outcome
     always : methods that take part even if the configuration leaves them out
+    only_headline : whether it runs at the headline budget alone
     """
 
     protocol: str
     budget: str | None = None
     is_judged: bool = False
     always: tuple[str, ...] = ()
+    only_headline: bool = False
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Study:
 
 
 _SELECT = Task("selection.select", "budget", is_judged=True, always=("random", "all_data"))
+_REPRESENT = Task("representation.represent", is_judged=True)
 
 STUDIES = {
     "selection": Study({"methods": _SELECT}),
@@ -40,5 +43,28 @@ STUDIES = {
         {"methods": Task("summaries.summarise", "budget", always=("random", "uniform"))},
         has_details=True,
         needs_test_set=False,
+    ),
+    "prototypes": Study(
+        {
+            "methods": Task("prototypes.learn_prototypes", "n_prototypes"),
+            "automatic": Task("prototypes.learn_prototypes"),
+        },
+        has_details=True,
+    ),
+    "dictionary": Study(
+        {"methods": Task("representation.learn"), "judged": _REPRESENT},
+    ),
+    "metric": Study(
+        {"methods": Task("representation.learn"), "judged": _REPRESENT, "selectors": _SELECT},
+        has_details=True,
+    ),
+    "propagation": Study(
+        {
+            "methods": Task("propagation.propagate", "trial"),
+            "judged": Task("propagation.propagate", "trial", is_judged=True, only_headline=True),
+            "selectors": Task("propagation.label_chosen", "trial", always=("random_labels",)),
+            "online": Task("propagation.learn_online", "trial", only_headline=True),
+        },
+        has_details=True,
     ),
 }

@@ -11,6 +11,7 @@ from handful.reporting.blocks import Block, Finding, Heading, Paragraph, Plot, T
 from handful.reporting.curves import curves
 from handful.reporting.pictures import Strip, contact_sheet
 from handful.reporting.results import Exhibit, Results, at_headline, benchmarks, control_of, per_fit
+from handful.reporting.sweeps import parameter_blocks
 from handful.reporting.tables import formatted
 
 _KINDS = {
@@ -25,6 +26,11 @@ _TILES = 20
 
 def section(results: Results) -> Iterator[Block]:
     yield Heading("Outliers")
+    yield from _comparison(results)
+    yield from parameter_blocks(results.measured)
+
+
+def _comparison(results: Results) -> Iterator[Block]:
     rows, detections = (
         _by_kind(at_headline(results.contaminated(t))) for t in ("methods", "detectors")
     )

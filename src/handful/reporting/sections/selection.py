@@ -11,8 +11,9 @@ from handful.reporting.curves import curves
 from handful.reporting.label_noise import label_noise_blocks
 from handful.reporting.ranking import ranking_blocks
 from handful.reporting.results import Results, at_headline, benchmarks, control_of, per_fit
-from handful.reporting.sheets import class_sheet, representatives
+from handful.reporting.sheets import class_sheet
 from handful.reporting.statistics import score_matrix
+from handful.reporting.sweeps import parameter_blocks
 from handful.reporting.tables import formatted, mean_sd
 
 _SCORES = {"accuracy": "Accuracy", "balanced_accuracy": "Balanced accuracy", "macro_f1": "Macro-F1"}
@@ -20,6 +21,12 @@ _SCORES = {"accuracy": "Accuracy", "balanced_accuracy": "Balanced accuracy", "ma
 
 def section(results: Results) -> Iterator[Block]:
     yield Heading("Selection")
+    yield from _comparison(results)
+    yield from label_noise_blocks(results)
+    yield from parameter_blocks(results.measured)
+
+
+def _comparison(results: Results) -> Iterator[Block]:
     rows = results.rows()
     if rows.accuracy.isna().all():
         return
@@ -43,7 +50,6 @@ def section(results: Results) -> Iterator[Block]:
     for place, (name, title, own) in enumerate(benchmarks(rows)):
         yield Heading(title, folded=place > 0)
         yield from _benchmark(results, name, title, own)
-    yield from label_noise_blocks(results)
 
 
 def _overview(rows: pd.DataFrame) -> Iterator[Block]:
@@ -66,10 +72,11 @@ def _overview(rows: pd.DataFrame) -> Iterator[Block]:
     for _, anchor in rows[rows.role.isin(["chance", "ceiling"])].drop_duplicates("role").iterrows():
         lead = 100 * (means[control] - means[anchor.title]).dropna()
         if len(lead) and anchor.title != control:
+            spread = f": from {lead.min():+.1f} on {lead.idxmin()} to {lead.max():+.1f} on {lead.idxmax()}"
             yield Finding(
                 f"Averaged over the classifiers, {control} is {abs(lead.mean()):.1f} points "
-                f"{'above' if lead.mean() > 0 else 'below'} {anchor.title.lower()}: from "
-                f"{lead.min():+.1f} on {lead.idxmin()} to {lead.max():+.1f} on {lead.idxmax()}."
+                f"{'above' if lead.mean() > 0 else 'below'} {anchor.title.lower()}"
+                f"{spread if len(lead) > 1 else ''}."
             )
 
 
@@ -111,9 +118,7 @@ def _benchmark(results: Results, name: str, title: str, rows: pd.DataFrame) -> I
         yield Plot(f"share_{name}", caption, draw)
 
     fits = per_fit(at_headline(rows[rows.budget.notna() & (rows.split == 0)]))
-    if results.exhibit and any(
-        representatives(results.exhibit(f)) for _, f in fits.tail(1).iterrows()
-    ):
+    if results.exhibit and len(fits) and has_pictures(results.exhibit(fits.iloc[-1])):
         caption = f"{title}: each selector's first picks in the first classes, best first."
         yield Plot(f"picks_{name}", caption, partial(class_sheet, fits, results.exhibit))
 

@@ -11,6 +11,7 @@ from handful.reporting.blocks import Block, Finding, Heading, Paragraph, Plot, T
 from handful.reporting.pictures import Strip, contact_sheet
 from handful.reporting.results import Exhibit, Results, at_headline, benchmarks
 from handful.reporting.style import PAGE_WIDTH, line_style
+from handful.reporting.sweeps import parameter_blocks
 from handful.reporting.tables import mean_sd
 
 _MAX_TILES = 24
@@ -35,6 +36,7 @@ def section(results: Results) -> Iterator[Block]:
             rows.fillna({"budget": "own"}), "title", "budget", "mean_distance", scale=1, digits=3
         )
         yield Table(f"distance_{name}", caption, cells)
+    yield from parameter_blocks(results.measured)
 
 
 def _film(

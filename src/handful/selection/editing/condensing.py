@@ -5,6 +5,7 @@ import numpy as np
 from handful.core.checks import class_members
 from handful.core.distances import DistancesTo, squared_norms
 from handful.core.duplicates import distinct_rows
+from handful.core.linear import mean_row
 from handful.core.ties import lowest
 from handful.core.types import Floats, Indices, Mask
 from handful.selection.editing.base import EditingRule
@@ -43,5 +44,4 @@ class FCNN(EditingRule):
 
 
 def _most_central(X: Floats) -> int:
-    offsets = X - X[0]
-    return lowest(squared_norms(offsets - offsets.mean(axis=0)))
+    return lowest(squared_norms(X - mean_row(X)))

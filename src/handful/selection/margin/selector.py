@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from handful.core.budget import Budget
 from handful.core.checks import check_between, check_count, class_members
 from handful.core.duplicates import distinct_rows
 from handful.core.linear import leading_components
 from handful.core.types import Indices, Seed
 from handful.selection.base import Pool, Samples
-from handful.selection.budget import Budget
 from handful.selection.margin.swaps import MarginSearch
 from handful.selection.medoids import find_medoids
 from handful.selection.screen.selectors import ScreeningSelector
@@ -41,6 +41,8 @@ class MarginSelector(ScreeningSelector):
     outlier_scores_ : array of shape (n_samples,)
         The screen's strongest evidence against each row.
     """
+
+    _is_thread_safe = True
 
     def __init__(
         self,

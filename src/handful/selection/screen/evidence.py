@@ -6,8 +6,8 @@ Each costs time and memory linear in the number of samples. The rows are distinc
 import numpy as np
 
 from handful.core.checks import class_members
-from handful.core.distances import squared_norms
-from handful.core.linear import spaced
+from handful.core.distances import row_blocks, squared_norms
+from handful.core.linear import mean_row, spaced, take_rows
 from handful.core.neighbours import nearest_outside
 from handful.core.types import Floats, Indices
 from handful.selection.screen.ridge import coding_residuals
@@ -71,9 +71,10 @@ def label_evidence(X: Floats, codes: Indices) -> Floats:
 def _distances_to_class_mean(X: Floats, codes: Indices) -> Floats:
     distances = np.empty(len(X))
     for rows in class_members(codes):
-        offsets = X[rows]
-        offsets -= offsets.mean(axis=0)
-        distances[rows] = np.sqrt(squared_norms(offsets))
+        own = take_rows(X, rows)
+        centre = mean_row(own)
+        for block in row_blocks(*own.shape, 2**16):
+            distances[rows[block]] = np.sqrt(squared_norms(own[block] - centre))
     return distances
 
 

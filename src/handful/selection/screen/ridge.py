@@ -3,7 +3,7 @@
 import numpy as np
 
 from handful.core.distances import row_blocks, squared_norms
-from handful.core.linear import principal_axes
+from handful.core.linear import centred_axes
 from handful.core.types import Floats, Indices
 
 
@@ -12,11 +12,10 @@ def coding_residuals(X: Floats, dictionary: Indices, ridge: float) -> Floats:
 
     A row of the dictionary is coded by the others, so that it cannot explain itself.
     """
-    centre = X[dictionary].mean(axis=0)
-    spectrum, axes = principal_axes(X[dictionary] - centre)
+    centre, spectrum, axes = centred_axes(X[dictionary])
     shrinkage = spectrum / (spectrum + ridge)
     squares, leverages = np.empty(len(X)), np.empty(len(X))
-    for rows in row_blocks(*X.shape):
+    for rows in row_blocks(*X.shape, 2**18):
         offsets = X[rows] - centre
         energies = np.square(offsets @ axes)
         squares[rows] = squared_norms(offsets) - energies @ (shrinkage * (2 - shrinkage))

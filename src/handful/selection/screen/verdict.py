@@ -6,7 +6,7 @@ import numpy as np
 
 from handful.core.checks import class_members
 from handful.core.duplicates import first_copies
-from handful.core.linear import leading_components
+from handful.core.linear import leading_components, take_rows
 from handful.core.ties import descending
 from handful.core.types import Floats, Indices, Mask
 from handful.selection.screen.evidence import distance_evidence, label_evidence, noise_evidence
@@ -45,9 +45,8 @@ def screen(X: Floats, codes: Indices, threshold: float, quotas: Indices | None =
     rows = first[judged]
 
     scores, reasons = np.full(len(first), _SCORE_LIMIT), np.full(len(first), -1)
-    distinct = X if np.array_equal(rows, np.arange(len(X))) else X[rows]
     scores[judged], reasons[judged] = _judge(
-        distinct, codes[rows], copies[judged], threshold, quotas
+        take_rows(X, rows), codes[rows], copies[judged], threshold, quotas
     )
     reasons = reasons[twin]
     rejected = {

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from handful.core.budget import Budget
 from handful.core.checks import check_between, check_choice
-from handful.core.types import Indices
+from handful.core.linear import centred_axes, spaced
+from handful.core.types import Floats, Indices
 from handful.selection.base import BudgetedSelector, Pool
-from handful.selection.budget import Budget
 from handful.selection.screen.selectors import ScreeningSelector
 from handful.selection.smrs.kernel import kernel_features
 from handful.selection.smrs.problem import Problem, Solution
@@ -16,6 +17,7 @@ _KERNEL_ALPHA = 2.0
 _MAX_DOUBLINGS = 12
 _RANK_PER_PICK = 4
 _LOW_RANK = 50
+_KERNEL_SAMPLES = 10_000
 
 
 class DSMRS(ScreeningSelector):
@@ -31,7 +33,8 @@ class DSMRS(ScreeningSelector):
         The share of the candidates that each stage drops.
     kernel : {"auto", "linear", "rbf"}
         "auto" takes the kernel form for a class that fills a space of too few dimensions, where
-        the linear form can only pick extremes.
+        the linear form can only pick extremes. The kernel form works on at most 10,000 evenly
+        spaced samples of a class.
     screen_threshold : float or None
         As in `Screened`; None skips the screen.
     solver, tol, max_iter
@@ -42,6 +45,8 @@ class DSMRS(ScreeningSelector):
     outlier_scores_ : array of shape (n_samples,)
         The screen's strongest evidence against each row.
     """
+
+    _is_thread_safe = True
 
     def __init__(
         self,
@@ -72,15 +77,17 @@ class DSMRS(ScreeningSelector):
         self._solver = Solver(self.solver, self.tol, self.max_iter)
 
     def _choose(self, pool: Pool, count: int) -> Indices:
-        problem = None if self.kernel == "rbf" else Problem(pool.X)
-        alpha = self.alpha or _LINEAR_ALPHA
-        if problem is None or (self.kernel == "auto" and _is_cramped(problem, count)):
-            problem, alpha = Problem(kernel_features(pool.X, count)), self.alpha or _KERNEL_ALPHA
-        solution, alpha = self._widen(problem, alpha, count)
+        rows = spaced(np.arange(len(pool.X)), max(_KERNEL_SAMPLES, 2 * count))
+        if self.kernel == "rbf" or (self.kernel == "auto" and _is_cramped(pool.X[rows], count)):
+            features = kernel_features(pool.X[rows], count)
+            return rows[self._prune(Problem(features), self.alpha or _KERNEL_ALPHA, count)]
+        return self._prune(Problem(pool.X), self.alpha or _LINEAR_ALPHA, count)
 
+    def _prune(self, problem: Problem, alpha: float, count: int) -> Indices:
+        solution, alpha = self._widen(problem, alpha, count)
         ranking = solution.ranking()
         while len(ranking) > count:
-            ranking = _prune(ranking, self.prune_share, count)
+            ranking = _survivors(ranking, self.prune_share, count)
             if len(ranking) < len(solution.coding.support):  # Losing idle ones changes nothing.
                 solution = self._solver.solve(problem, alpha, np.sort(ranking), solution.coding)
                 ranking = solution.ranking()
@@ -101,12 +108,12 @@ class DSMRS(ScreeningSelector):
         return solution, alpha
 
 
-def _is_cramped(problem: Problem, count: int) -> bool:
-    is_dependent = problem.rank < problem.n_samples - 1
-    return is_dependent and problem.rank < max(_LOW_RANK, _RANK_PER_PICK * count)
+def _is_cramped(X: Floats, count: int) -> bool:
+    rank = len(centred_axes(X)[1])
+    return rank < min(len(X) - 1, max(_LOW_RANK, _RANK_PER_PICK * count))
 
 
-def _prune(ranking: Indices, share: float, count: int) -> Indices:
+def _survivors(ranking: Indices, share: float, count: int) -> Indices:
     return ranking[: max(count, len(ranking) - max(1, int(share * len(ranking))))]
 
 
@@ -120,6 +127,8 @@ class LiteralDSMRS(BudgetedSelector):
     budget, alpha, prune_share
         As in `DSMRS`.
     """
+
+    _is_thread_safe = True
 
     def __init__(self, budget: Budget = 25, alpha: float = 5.0, prune_share: float = 0.1) -> None:
         self.budget = budget
@@ -136,5 +145,5 @@ class LiteralDSMRS(BudgetedSelector):
         while len(kept) > count:
             kept = np.sort(kept)
             ranking = Solver().solve(Problem(pool.X[kept]), self.alpha).ranking()
-            kept = kept[_prune(ranking, self.prune_share, count)]
+            kept = kept[_survivors(ranking, self.prune_share, count)]
         return kept

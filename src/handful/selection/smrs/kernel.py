@@ -4,6 +4,7 @@ import numpy as np
 
 from handful.core.distances import DistancesTo, mean_squared_distance
 from handful.core.linear import positive_eigenpairs, spaced
+from handful.core.memory import require_memory
 from handful.core.types import Floats
 
 _SHARPNESS = 4.0
@@ -17,6 +18,11 @@ def kernel_features(X: Floats, count: int) -> Floats:
     """
     gamma = _SHARPNESS / mean_squared_distance(X)
     landmarks = X[spaced(np.arange(len(X)), max(_LANDMARKS, 2 * count))]
+    require_memory(
+        8 * len(X) * len(landmarks) * 4,
+        f"The kernel form with {count:,} picks of {len(X):,}",
+        "Use a smaller budget, or MarginSelector.",
+    )
     distances = DistancesTo(landmarks)
     values, vectors = positive_eigenpairs(np.exp(-gamma * distances(landmarks)))
     # Weaker directions hold only the rounding of the distances.

@@ -3,16 +3,17 @@
 import numpy as np
 from scipy import linalg, optimize
 
-from handful.core.distances import squared_norms
+from handful.core.threads import single_threaded
 from handful.core.ties import descending, lowest
 from handful.core.types import Floats, Indices
 from handful.selection.smrs.problem import Coding, Problem, Solution
 
-_MIN_NEWCOMERS = 20
+_MIN_NEWCOMERS = 40
+_MIN_SHORTLIST = 500
 _MAX_STEPS = 30
 _MAX_HALVINGS = 20
 _MAX_ACTIVE_SET_PASSES = 25
-_VIOLATION_SHARE = 0.05
+_VIOLATION_SHARE = 0.3
 _SUFFICIENT_DECREASE = 1e-4
 _ROUNDING = 1e-13
 
@@ -30,14 +31,31 @@ def solve_by_newton(
     for _ in range(max_iter):
         if solution.gap <= tol:
             break
-        support = solution.coding.support
-        outside = np.flatnonzero((solution.scores > 1) & ~np.isin(candidates, support))
-        order = descending(solution.scores[outside])[: max(_MIN_NEWCOMERS, len(support))]
-        working = np.union1d(support, candidates[outside[order]])
-        violation = solution.scores[outside].max(initial=1) ** 2 - 1
-        target = max(_VIOLATION_SHARE * violation, tol / 10)
-        solution = Solution.certify(_descend(solution.coding, working, target), candidates)
+        coding = solution.coding
+        shortlist = max(_MIN_SHORTLIST, 3 * len(coding.support), len(candidates) // 20)
+        if len(candidates) > 3 * shortlist:  # Scoring them all is dear: settle the best first.
+            best = np.union1d(coding.support, candidates[_highest(solution.scores, shortlist)])
+            coding = solve_by_newton(problem, penalty, best, coding, tol, max_iter).coding
+        else:
+            with single_threaded():
+                coding = _grow(solution, tol)
+        solution = Solution.certify(coding, candidates)
     return solution
+
+
+def _highest(scores: Floats, count: int) -> Indices:
+    near = np.flatnonzero(scores >= np.partition(scores, -count)[-count] * (1 - 1e-8))
+    return near[descending(scores[near])[:count]]
+
+
+def _grow(solution: Solution, tol: float) -> Coding:
+    """Admit the candidates that most want weight, and descend until they are nearly settled."""
+    support, candidates = solution.coding.support, solution.candidates
+    outside = np.flatnonzero((solution.scores > 1) & ~np.isin(candidates, support))
+    order = descending(solution.scores[outside])[: max(_MIN_NEWCOMERS, len(support))]
+    violation = solution.scores[outside].max(initial=1) ** 2 - 1
+    target = max(_VIOLATION_SHARE * violation, tol / 2)
+    return _descend(solution.coding, np.union1d(support, candidates[outside[order]]), target)
 
 
 def _first_coding(
@@ -45,7 +63,7 @@ def _first_coding(
 ) -> Coding:
     if start is not None and (kept := np.isin(start.support, candidates)).any():
         return Coding(problem, penalty, start.support[kept], start.weights[kept])
-    central = candidates[[lowest(squared_norms(problem.samples)[candidates])]]
+    central = candidates[[lowest(problem.energies[candidates])]]
     return Coding(problem, penalty, central, np.sqrt([problem.n_samples]))
 
 
@@ -57,7 +75,7 @@ def _descend(coding: Coding, working: Indices, target: float) -> Coding:
         gradient, hessian = coding.derivatives(working)
         if step and np.where(weights > 0, np.abs(gradient), -gradient).max() <= target:
             break
-        direction = _model_minimum(hessian, gradient, weights) - weights
+        direction = _model_minimum(hessian(), gradient, weights) - weights
         improved = _line_search(coding, working, weights, direction, gradient @ direction)
         # Multiplying the weights by their scores is slow, but always descends.
         coding = improved or _recode(coding, working, weights * np.sqrt(1 - gradient))
@@ -90,7 +108,8 @@ def _model_minimum(hessian: Floats, gradient: Floats, weights: Floats) -> Floats
     free = (weights > 0) | (gradient < 0)
     try:
         for _ in range(_MAX_ACTIVE_SET_PASSES):
-            factor = linalg.cho_factor(hessian[free][:, free], lower=True, check_finite=False)
+            block = hessian[free].compress(free, axis=1).T
+            factor = linalg.cho_factor(block, lower=True, overwrite_a=True, check_finite=False)
             minimum = np.zeros(len(weights))
             minimum[free] = linalg.cho_solve(factor, pull[free], check_finite=False)
             next_free = np.where(free, minimum > 0, hessian @ minimum < pull)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from handful.core.budget import Budget
 from handful.core.checks import check_between
 from handful.core.distances import row_blocks
 from handful.core.ties import descending
 from handful.core.types import Floats, Indices
 from handful.selection.base import BudgetedSelector, Pool
-from handful.selection.budget import Budget
 from handful.selection.smrs.problem import Coding, Problem
 from handful.selection.smrs.solver import Solver
 
@@ -26,6 +26,8 @@ class SMRS(BudgetedSelector):
     solver, tol, max_iter
         As in `solve_smrs`.
     """
+
+    _is_thread_safe = True
 
     def __init__(
         self,

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from handful.selection import budget as budgeting
+from handful.core import budget as budgeting
 from handful.studies.trial import Outcome
 from handful.workflow.guard import run_guarded
 from handful.workflow.jobs.methods import run_method, versions

@@ -31,11 +31,7 @@ def evaluate(
     def attempt(place: int, classifier: str) -> Outcome:
         return run_method(classify, recipes[classifier], judged(place), {})
 
-    places = [
-        place
-        for place, record in enumerate(fitted.records)
-        if record["status"] == "ok" and record.get("is_judged", True)
-    ]
+    places = [place for place, record in enumerate(fitted.records) if record["status"] == "ok"]
     cases = list(product(places, recipes))
     outcomes = run_guarded([partial(attempt, *case) for case in cases], time_limit)
     entries = (

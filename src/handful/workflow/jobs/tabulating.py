@@ -23,7 +23,7 @@ _FIRST = [
 ]
 _LAST = ["fit_file", "fit_record", "scores_file", "scores_record"]
 _DETAIL_KEYS = [*_KEYS[:-1], "task", "n_train", "contamination", "level"]
-_INTERNAL = ("trial", "seed", "details", "is_judged")
+_INTERNAL = ("trial", "seed", "details")
 
 
 def tabulate(table: Path, details: Path | None = None, *, cells: list[dict[str, Any]]) -> None:

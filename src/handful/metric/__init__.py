@@ -1,0 +1,1 @@
+"""Metric learning: MGML and its baselines."""

@@ -1,0 +1,1 @@
+"""Learned prototypes: LGM-MCE and its baselines."""

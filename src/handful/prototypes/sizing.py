@@ -1,0 +1,104 @@
+"""Chooses how many prototypes each class gets."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+
+from handful.core.checks import class_members
+from handful.core.types import Floats, Indices
+from handful.prototypes.model import Prototypes, Trainer
+
+RULES = ("safe", "tolerance", "economical")
+_FOLDS = 4
+_ENOUGH_HELD_OUT = 1000
+_PATIENCE = 2
+_MANY_VIOLATIONS = 0.05
+
+
+@dataclass
+class Step:
+    """One size that was tried. The held-out accuracy is NaN if it was not needed."""
+
+    size: int
+    model: Prototypes
+    violations: int
+    held_out_accuracy: float = np.nan
+
+
+class SizeSearch:
+    """Trains ever larger models. A sample violates the tolerance if its measure exceeds t h."""
+
+    def __init__(
+        self, trainer: Trainer, X: Floats, codes: Indices, tolerance: float, seed: int
+    ) -> None:
+        self._trainer, self._X, self._codes = trainer, X, codes
+        self._tolerance, self._seed = tolerance, seed
+        self.trace: list[Step] = []
+        # A class's first sample is never held out, so that every fold trains on every class.
+        self._folds, rng = np.full(len(X), -1), np.random.RandomState(seed)
+        for code, rows in enumerate(class_members(codes)):
+            self._folds[rng.permutation(rows)[1:]] = (code + np.arange(len(rows) - 1)) % _FOLDS
+        self._n_folds = min(_FOLDS, int(np.ceil(_ENOUGH_HELD_OUT * _FOLDS / len(X))))
+        self._n_held_out = int(((self._folds >= 0) & (self._folds < self._n_folds)).sum())
+
+    def choose(self, rule: str, max_size: int, max_loss: float) -> tuple[Step, str]:
+        """Return the chosen step, and whether the "tolerance" or "held-out" data chose it."""
+        limit = min(max_size, np.bincount(self._codes).max())
+        for size in sorted({min(size, limit) for size in (1, 2, 5, *range(10, limit + 10, 10))}):
+            step = self._try(int(size), validate=rule != "tolerance")
+            if rule == "safe" and self._is_overfitting():
+                break
+            if rule != "economical" and step.violations == 0:
+                return step, "tolerance"
+            if rule == "economical" and self._sizes_without_gain() > _PATIENCE:
+                break
+        if rule == "tolerance":
+            message = (
+                f"No size up to {limit} a class met the tolerance, as happens when classes "
+                "overlap. The size was chosen on held-out data instead."
+            )
+            warnings.warn(message, ConvergenceWarning, stacklevel=4)
+            for step in self.trace:
+                step.held_out_accuracy = self._held_out_accuracy(step.size)
+        allowed = max_loss if rule == "economical" else self._standard_error()
+        good = self._accuracies() >= self._accuracies().max() - allowed
+        return self.trace[int(good.argmax())], "held-out"
+
+    def _try(self, size: int, *, validate: bool) -> Step:
+        model = self._train(np.arange(len(self._X)), size)
+        violations = int((model.measures > self._tolerance * model.widths[self._codes]).sum())
+        accuracy = self._held_out_accuracy(size) if validate else np.nan
+        self.trace.append(Step(size, model, violations, accuracy))
+        return self.trace[-1]
+
+    def _train(self, rows: Indices, size: int) -> Prototypes:
+        counts = np.full(self._codes.max() + 1, size)
+        return self._trainer.train(self._X[rows], self._codes[rows], counts, self._seed)
+
+    def _held_out_accuracy(self, size: int) -> float:
+        correct = 0
+        for fold in range(self._n_folds):
+            held_out = self._folds == fold
+            model = self._train(np.flatnonzero(~held_out), size)
+            correct += int((model.classify(self._X[held_out]) == self._codes[held_out]).sum())
+        return correct / max(self._n_held_out, 1)
+
+    def _accuracies(self) -> Floats:
+        return np.array([step.held_out_accuracy for step in self.trace])
+
+    def _standard_error(self) -> float:
+        best = self._accuracies().max()
+        return float(np.sqrt(best * (1 - best) / max(self._n_held_out, 1)))
+
+    def _sizes_without_gain(self) -> int:
+        near_best = self._accuracies() >= self._accuracies().max() - self._standard_error() / 2
+        return len(self.trace) - 1 - int(near_best.argmax())
+
+    def _is_overfitting(self) -> bool:
+        """More prototypes are losing accuracy, or gaining none while the tolerance is far off."""
+        loss = self._accuracies().max() - self._accuracies()[-1]
+        is_far_off = self.trace[-1].violations > _MANY_VIOLATIONS * len(self._X)
+        is_stalled = self._sizes_without_gain() >= _PATIENCE and is_far_off
+        return is_stalled or loss > 2 * self._standard_error()

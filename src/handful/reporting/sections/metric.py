@@ -1,0 +1,132 @@
+"""The metric study: what a learned distance gains."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from handful.reporting.blocks import Block, Finding, Heading, Paragraph, Plot, Table
+from handful.reporting.curves import add_legend, numbered_axis
+from handful.reporting.judged import judged_blocks, timing_table
+from handful.reporting.label_noise import label_noise_blocks
+from handful.reporting.ranking import ranking_blocks
+from handful.reporting.results import (
+    Exhibit,
+    Results,
+    at_headline,
+    benchmarks,
+    control_of,
+    self_scored,
+)
+from handful.reporting.statistics import Comparison, score_matrix
+from handful.reporting.style import COLOURS, MARKERS, panels
+from handful.reporting.sweeps import parameter_blocks
+from handful.reporting.tables import formatted, mean_sd
+
+_MAPS = 4
+
+
+def section(results: Results) -> Iterator[Block]:
+    yield Heading("Metrics")
+    rows = self_scored(results.rows("judged", "methods"))
+    if len(rows):
+        yield Paragraph(
+            "Each method decides by the three nearest training samples under its metric."
+        )
+        yield from ranking_blocks(rows, "own", "by their own vote")
+        yield Table(
+            "accuracy", "Accuracy (%), mean ± sd.", mean_sd(rows, "benchmark_title", "title")
+        )
+        for number, (suite, own) in enumerate(rows[rows.suite != ""].groupby("suite", sort=False)):
+            cells = (100 * score_matrix(own).mean(skipna=False)).map(formatted).to_frame("Accuracy")
+            caption = f"Mean accuracy (%) over {suite}: {', '.join(own.benchmark_title.unique())}."
+            yield Table(f"overview_suite{number + 1}", caption, cells)
+        yield timing_table(rows)
+        yield from _granularities(rows, results.details)
+    judged = results.rows("judged")
+    fits = self_scored(judged[judged.split == 0])
+    if results.exhibit and len(fits):
+        fits = fits[fits.title == control_of(fits)].head(_MAPS)
+        caption = f"Training samples on two principal axes, before and after {fits.title.iloc[0]}."
+        yield Plot("embedding", caption, partial(_maps, fits, results.exhibit))
+    yield from judged_blocks(judged, "the learned space")
+    yield from _selection(at_headline(results.rows("selectors")))
+    yield from label_noise_blocks(results)
+    yield from parameter_blocks(results.measured)
+
+
+def _granularities(rows: pd.DataFrame, details: pd.DataFrame) -> Iterator[Block]:
+    steps = details[(details.title == control_of(rows)) & (details.contamination == "")]
+    if steps.empty:
+        return
+    yield Heading("Granularities")
+    votes = rows[rows.title == control_of(rows)].groupby("benchmark").accuracy.mean()
+    caption = "Accuracy under each granularity's own metric, against their weighted vote."
+    yield Plot("granularities", caption, partial(_against_vote, steps, votes))
+    cells = mean_sd(steps, "benchmark_title", "granularity", "weight", scale=1, digits=2)
+    yield Table("weights", "Each granularity's weight in the vote.", cells)
+    margins = steps.groupby("benchmark_title", sort=False)[["margin_before", "margin_after"]].mean()
+    cells = margins.map(formatted, digits=2).set_axis(["Euclidean", "Learned"], axis=1)
+    yield Table(
+        "margins", "The granule margin on the training data, over all granularities.", cells
+    )
+
+
+def _against_vote(steps: pd.DataFrame, votes: pd.Series) -> Figure:
+    groups = list(benchmarks(steps))
+    figure, axes = panels(len(groups), height=1.5)
+    single, vote = {"color": COLOURS[1], "marker": "o"}, {"color": COLOURS[0], "linestyle": "--"}
+    for axis, (name, title, own) in zip(axes, groups, strict=True):
+        means = 100 * own.groupby("granularity").accuracy.mean()
+        axis.plot(means.index, means, **single)
+        axis.axhline(100 * votes[name], **vote)
+        axis.set(title=title, xlabel="Neighbours")
+        numbered_axis(axis, means.index, log=True)
+    figure.supylabel("Accuracy (%)", size=8)
+    add_legend(figure, [("One metric", single), ("The vote", vote)])
+    return figure
+
+
+def _maps(fits: pd.DataFrame, open_row: Callable[[pd.Series], Exhibit]) -> Figure:
+    figure, axes = panels(2 * len(fits), height=1.9 if len(fits) > 1 else 2.8)
+    for place, (_, fit) in enumerate(fits.iterrows()):
+        exhibit = open_row(fit)
+        codes = exhibit.codes[exhibit.arrays["map_rows"]]
+        for axis, stage in zip(axes[2 * place :], ("before", "after"), strict=False):
+            for code in np.unique(codes):
+                style = {
+                    "color": COLOURS[code % len(COLOURS)],
+                    "marker": MARKERS[code % len(MARKERS)],
+                }
+                axis.plot(
+                    *exhibit.arrays[f"map_{stage}"][codes == code].T, ls="", ms=2, mew=0, **style
+                )
+            axis.set(title=f"{fit.benchmark_title}, {stage}", xticks=[], yticks=[])
+    return figure
+
+
+def _selection(rows: pd.DataFrame) -> Iterator[Block]:
+    """A selector in a learned space is paired with the one whose title its own extends."""
+    if rows.empty:
+        return
+    yield Heading("Selecting in the learned metric")
+    yield Paragraph("Only the choice uses the metric: the classifiers see the picks' own features.")
+    by_classifier = {
+        title: score_matrix(own) for title, own in rows.groupby("classifier_title", sort=False)
+    }
+    cells = pd.DataFrame({title: 100 * scores.mean() for title, scores in by_classifier.items()})
+    yield Table(
+        "in_space", "Mean accuracy (%) over the datasets, at equal budgets.", cells.map(formatted)
+    )
+    scores = score_matrix(rows)
+    for title in scores:
+        plain = title.partition(" in ")[0]
+        if plain != title and plain in scores and len(pair := scores[[title, plain]].dropna()):
+            test = Comparison(pair).against(title).iloc[0]
+            yield Finding(
+                f"Averaged over the classifiers, {title} differs from {plain} by {100 * test.lead:+.1f} "
+                f"points: better on {test.wins:g} and worse on {test.losses:g} of {len(pair)} "
+                f"(Wilcoxon p = {test.p:.2f})."
+            )
