@@ -27,7 +27,7 @@ outliers:
       contamination: {kinds: [foreign, labels, pixels, occlusion], levels: [0, 0.1, 0.3]}
 
 summaries:
-  methods: [dsmrs, kmedoids]
+  methods: [dsmrs, kmedoids, shot_medoids]
   datasets:
     - {dataset: photo_film, budgets: [6, 8, 12]}
 

@@ -32,6 +32,7 @@ _MODULES = {
     "selection.medoids": ["KMedoids"],
     "selection.sampling": ["AllData", "RandomSelector", "UniformSelector"],
     "selection.screen.selectors": ["Screened"],
+    "selection.shots": ["ShotMedoids"],
     "selection.smrs.decremental": ["DSMRS", "LiteralDSMRS"],
     "selection.smrs.single": ["SMRS"],
     "selection.smrs.solver": ["solve_smrs"],

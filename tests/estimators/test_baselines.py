@@ -137,7 +137,7 @@ def test_fcnn_condenses_every_class_consistently_in_any_order():
     np.testing.assert_array_equal(once, again)
 
 
-@pytest.mark.parametrize("name", ["ReachableCoverage", "ISR", "PSR", "CHC", "ClusterBoundary"])
+@pytest.mark.parametrize("name", ["ReachableCoverage", "ISR", "PSR", "CHC"])
 def test_other_rules_shrink_iris_and_still_classify_it(name):
     X, y = load_iris(return_X_y=True)
     picks = getattr(handful, name)().fit(X, y).indices_

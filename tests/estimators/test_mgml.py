@@ -19,7 +19,7 @@ def test_the_svm_step_matches_cvxpy_on_the_unmerged_pairs():
     X, y = load_iris(return_X_y=True)
     X = scale(X)
     (granules,) = granulate(X, y, [6], by_radius=False)
-    metric, threshold = solve_pairs(weighted_pairs(X, granules, 10), 1e-8, 10**7, 0)
+    metric, threshold, _ = solve_pairs(weighted_pairs(X, granules, 10), 1e-8, 10**7, 0)
 
     z = X[granules.centres] - X[granules.members]
     z /= np.sqrt((z**2).sum(axis=1).mean())
@@ -126,10 +126,10 @@ def test_lmnn_matches_its_definition_and_finite_differences():
 
 def test_itml_matches_cvxpy():
     z, is_same = np.random.default_rng(0).normal(size=(12, 3)), np.arange(12) < 6
-    metric, converged = itml_metric(z, is_same, np.array([1.0, 6.0]), 1.0, 1000)
+    metric, sweeps = itml_metric(z, is_same, np.array([1.0, 6.0]), 1.0, 1000)
     M, slack, start = cp.Variable((3, 3), PSD=True), cp.Variable(12), np.where(is_same, 1, 6)
     cost = cp.trace(M) - cp.log_det(M) + cp.sum(slack / start - cp.log(slack))
     excess = cp.multiply(np.where(is_same, 1, -1), cp.sum(cp.multiply(z @ M, z), axis=1) - slack)
     cp.Problem(cp.Minimize(cost), [excess <= 0]).solve(cp.CLARABEL)
-    assert converged
+    assert sweeps < 1000
     np.testing.assert_allclose(metric, M.value, atol=0.02)

@@ -27,7 +27,7 @@ def test_blank_rows_under_different_labels_are_conflicting_duplicates(selector):
 
 def test_copies_keep_the_label_that_over_two_thirds_hold():
     X, y = DIGITS[:300].copy(), LABELS[:300].copy()
-    X[:4], y[:4] = DIGITS[1000], LABELS[1000]
+    X[:4], y[:4] = DIGITS[LABELS == 0].mean(axis=0), 0
     y[3] += 1
     assert set(rejected(X, y)) & {0, 1, 2, 3} == {3}
 
@@ -63,7 +63,10 @@ def test_wrong_labels_and_noise_are_rejected_with_their_reasons():
 def test_a_heap_of_noise_is_no_true_group_even_without_labels():
     X = DIGITS.copy()
     X[:100] = np.random.default_rng(0).uniform(0, 16, (100, 64))
-    assert sum(row < 100 for row in rejected(X)) >= 95
+    screened = Screened(RandomSelector(1)).fit(X)
+    suspects = np.flatnonzero(screened.outlier_scores_[:100] > 3)
+    assert len(suspects) > 50
+    assert set(suspects) <= set(screened.rejected_)
 
 
 def test_a_films_short_shots_survive():

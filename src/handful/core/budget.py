@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from handful.core.checks import check_between, check_count
+from handful.core.errors import InputError
 from handful.core.types import Array, Indices
 
 Budget: TypeAlias = int | float | Mapping[Any, int]
@@ -40,3 +41,17 @@ def budget_parameter(selector: Any, called: str = "budget") -> str | None:
     """Name the parameter that sets a selector's size, however deeply it is wrapped."""
     names = [name for name in selector.get_params() if name.rpartition("__")[2] == called]
     return min(names, key=lambda name: name.count("__"), default=None)
+
+
+def share_out(count: int, sizes: Indices) -> Indices:
+    """Share `count` in proportion to `sizes`, with at least one each and none beyond its size."""
+    if count < len(sizes):
+        raise InputError(
+            f"A count of {count} cannot give one sample to each of {len(sizes)} classes."
+        )
+    count = min(count, int(sizes.sum()))
+    # Sainte-Lague's seats: a class's next sample has the priority size / (2 held + 1).
+    owners = np.repeat(np.arange(len(sizes)), sizes - 1)
+    held = np.concatenate([np.arange(1, size) for size in sizes])
+    seats = np.argsort(-sizes[owners] / (2 * held + 1), kind="stable")[: count - len(sizes)]
+    return 1 + np.bincount(owners[seats], minlength=len(sizes))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import check_random_state
+from sklearn.utils import Tags, check_random_state
 from tqdm import tqdm
 
 from handful.classifiers.base import Classifier
@@ -188,3 +188,9 @@ class SDL(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Classifier):
         """Return the lasso codes of the rows of `X`; if pairwise, every pair's side by side."""
         X = unit_rows(self._check_queries(X))
         return np.hstack([plain_codes(X, model.atoms, model.sparsity) for model in self._models])
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        # Like a subspace classifier, the bilinear model cannot tell x from -x.
+        tags.classifier_tags.poor_score = self.model == "bilinear"
+        return tags

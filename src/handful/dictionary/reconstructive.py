@@ -1,4 +1,4 @@
-"""The reconstructive start: a dictionary that ignores the labels, then a classifier on its codes."""
+"""The reconstructive start: a dictionary that ignores the labels, then a classifier on it."""
 
 import numpy as np
 from scipy import optimize

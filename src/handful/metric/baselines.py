@@ -61,6 +61,7 @@ class LMNN(MetricLearner):
             method="L-BFGS-B",
             options={"maxiter": self.max_iter, "ftol": 1e-5},
         )
+        self.n_iter_ = max(1, result.nit)
         if result.nit >= self.max_iter:
             warnings.warn(
                 f"LMNN stopped at max_iter={self.max_iter}.", ConvergenceWarning, stacklevel=2
@@ -148,8 +149,8 @@ class ITML(MetricLearner):
             return np.eye(X.shape[1])
         bounds = np.quantile(squared_norms(differences[apart]), [0.05, 0.95])
         problem = differences[apart], is_same[kept][apart], bounds, float(self.gamma)
-        metric, converged = itml_metric(*problem, self.max_iter)
-        if not converged:
+        metric, self.n_iter_ = itml_metric(*problem, self.max_iter)
+        if self.n_iter_ >= self.max_iter:
             warnings.warn(
                 f"ITML stopped at max_iter={self.max_iter}.", ConvergenceWarning, stacklevel=2
             )
@@ -159,12 +160,12 @@ class ITML(MetricLearner):
 @njit(cache=True)
 def itml_metric(
     differences: Floats, is_same: Mask, bounds: Floats, gamma: float, max_iter: int
-) -> tuple[Floats, bool]:
+) -> tuple[Floats, int]:
     """Project the identity onto each pair's bound in turn, until the multipliers settle."""
     size = differences.shape[1]
     metric, image, multipliers = np.eye(size), np.empty(size), np.zeros(len(differences))
     slack = np.where(is_same, bounds[0], bounds[1])
-    for _ in range(max_iter):
+    for sweep in range(1, max_iter + 1):
         moved = 0.0
         for pair, z in enumerate(differences):
             distance, sign = 0.0, 1.0 if is_same[pair] else -1.0
@@ -185,5 +186,5 @@ def itml_metric(
                     for j in range(size):
                         metric[i, j] += scale * image[i] * image[j]
         if moved <= 2e-3 * np.sqrt((multipliers**2).sum()):
-            return metric, True
-    return metric, False
+            return metric, sweep
+    return metric, max_iter

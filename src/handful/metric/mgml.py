@@ -89,6 +89,7 @@ class MGML(MetricLearner):
 
     def _learn(self, X: Floats, codes: Indices) -> Floats:
         seed = check_random_state(self.random_state).randint(2**31)
+        self.n_iter_ = 1
         granules, self.metrics_ = self._metrics(X, codes, seed)
         self._roots = [metric_root(metric) for metric in self.metrics_]
         pairs = zip(granules, self._roots, strict=True)
@@ -103,8 +104,9 @@ class MGML(MetricLearner):
         metrics = np.stack([identity] * len(sizes))
         for metric, own in zip(metrics, granules, strict=True):
             if pairs := weighted_pairs(X, own, self.C):
-                learned = nearest_metric(solve_pairs(pairs, self.tol, self.max_iter, seed)[0])
-                metric += (1 - self.shrinkage) * (learned - identity)
+                matrix, _, passes = solve_pairs(pairs, self.tol, self.max_iter, seed)
+                metric += (1 - self.shrinkage) * (nearest_metric(matrix) - identity)
+                self.n_iter_ = max(self.n_iter_, passes)
         return granules, metrics
 
     def _correct(self, X: Floats, codes: Indices, seed: int) -> Mask:

@@ -43,8 +43,8 @@ def weighted_pairs(X: Floats, granules: Granules, cost: float) -> Pairs | None:
     return Pairs(differences, is_foreign, cost * len(X) * copies / (2 * totals))
 
 
-def solve_pairs(pairs: Pairs, tol: float, max_iter: int, seed: int) -> tuple[Floats, float]:
-    """Return the M and b that minimise (|M|^2 + b^2)/2 + sum c max(0, 1 - h (z'Mz - b))."""
+def solve_pairs(pairs: Pairs, tol: float, max_iter: int, seed: int) -> tuple[Floats, float, int]:
+    """Minimise (|M|^2 + b^2)/2 + sum c max(0, 1 - h (z'Mz - b)); return M, b and the passes."""
     z = pairs.differences
     rows, columns = np.triu_indices(z.shape[1])
     doubling = np.where(rows == columns, 1, np.sqrt(2))
@@ -55,11 +55,11 @@ def solve_pairs(pairs: Pairs, tol: float, max_iter: int, seed: int) -> tuple[Flo
     svm.fit(features, pairs.is_foreign, sample_weight=pairs.costs)
     metric = np.zeros((z.shape[1], z.shape[1]))
     metric[rows, columns] = metric[columns, rows] = svm.coef_[0] / doubling
-    return metric, float(-svm.intercept_[0])
+    return metric, float(-svm.intercept_[0]), svm.n_iter_
 
 
 def nearest_metric(matrix: Floats) -> Floats:
-    """Drop the negative eigenvalues and scale to the identity's trace; the identity if none is left."""
+    """Drop the negative eigenvalues and scale to trace d; give the identity if none is left."""
     values, vectors = linalg.eigh(matrix)
     values = np.maximum(values, 0)
     if values.sum() <= 1e-12 * np.abs(matrix).max():

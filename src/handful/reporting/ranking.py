@@ -85,7 +85,7 @@ def _finding(comparison: Comparison, control: str, setting: str) -> str:
         )
     significant = tests[tests.p < ALPHA]
     better, worse = (significant.lead > 0).sum(), (significant.lead < 0).sum()
-    return f"{text} {control} is significantly better than {better} and worse than {worse} of the rest."
+    return f"{text} {control} is significantly above {better} of the rest, and below {worse}."
 
 
 def _diagram(comparison: Comparison, rows: pd.DataFrame) -> Figure:

@@ -8,7 +8,7 @@ from handful.core.files import by_rename
 
 # Text that a spreadsheet would run as a formula, or that already looks escaped. Numbers are safe.
 _FORMULA = r"'*[=+\-@\t\r]"
-_NUMBER = r"[+-]?\d+\.?\d*([eE][+-]?\d+)?"
+_NUMBER = r"[+-]?[\d.,]*\d\.?([eE][+-]?\d+|%)?"
 
 
 def write_csv(frame: pd.DataFrame, path: Path, encoding: str = "utf-8") -> None:

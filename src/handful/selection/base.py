@@ -146,13 +146,12 @@ class BudgetedSelector(Selector):
 
         def choose(code: int) -> Indices:
             rows = members[code][~rejected[members[code]]]
-            first, copies = distinct_rows(take_rows(samples.X, rows))
+            X = take_rows(samples.X, rows)
+            first, copies = distinct_rows(X)
             rows = rows[first]
             if len(rows) <= quotas[code]:
                 return rows
-            pool = Pool(
-                take_rows(samples.X, rows), copies, rows, np.random.RandomState(seeds[code])
-            )
+            pool = Pool(take_rows(X, first), copies, rows, np.random.RandomState(seeds[code]))
             return rows[self._choose(pool, int(quotas[code]))]
 
         codes = range(len(members))

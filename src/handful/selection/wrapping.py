@@ -11,6 +11,7 @@ from sklearn.utils import Tags, get_tags
 
 from handful.core.budget import Budget, budget_parameter, check_budget, class_quotas
 from handful.core.checks import check_samples
+from handful.core.duplicates import first_copies
 from handful.core.types import Array, Floats, Indices, Seed
 from handful.selection.base import Samples, Selector
 
@@ -95,7 +96,8 @@ class InSpace(Wrapper):
     def _select(self, samples: Samples) -> Indices:
         self.transformer_ = clone(self.transformer)
         X = check_samples(self.transformer_.fit_transform(samples.X, samples.labels))
-        return self._delegate(replace(samples, X=X))
+        # Rounding can part identical rows, which must not both be picked.
+        return self._delegate(replace(samples, X=X[first_copies(samples.X)]))
 
 
 class FunctionSelector(Selector):

@@ -76,9 +76,12 @@ class Catalogue:
     def method(self, name: str) -> Method:
         return _inherit("method", name, self._config.methods, self._our_methods)
 
+    def method_names(self) -> list[str]:
+        return list(self._our_methods | self._config.methods)
+
     def style(self, name: str) -> int:
         """Number a method, so that it keeps its colour and marker in every figure."""
-        return list(self._our_methods | self._config.methods).index(name)
+        return self.method_names().index(name)
 
     def feature_steps(self, name: str) -> list[Spec]:
         if name not in self._features:

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from handful.core.errors import InputError
+from handful.datasets.readers.folders import content_digest
 from handful.workflow.catalogue import Catalogue, Variant, nested_specs
 from handful.workflow.config import Benchmark, Config, Lineup, Split, StudyConfig
-from handful.workflow.fingerprints import content_digest, derive_seed
+from handful.workflow.fingerprints import derive_seed
 from handful.workflow.graph import Graph
 from handful.workflow.studies import STUDIES, Task
 
@@ -129,16 +130,19 @@ class CellPlanner:
         steps = self._catalogue.feature_steps(features)
         code = [nested["import"] for step in steps for nested in nested_specs(step)]
         inputs = {"dataset": self._dataset(dataset), "splits": splits}
-        return self._graph.store(
-            "features", f"{dataset}/{features}", inputs, {"steps": steps}, code
-        )
+        # A step's `model` may be a folder of weights, which is as much an input as the data.
+        models = [Path(str(step["params"]["model"])) for step in steps if "model" in step["params"]]
+        content = [content_digest(model) for model in models if model.exists()]
+        stem = f"{dataset}/{features}"
+        return self._graph.store("features", stem, inputs, {"steps": steps}, code, content)
 
     def _splits(self, study: str, benchmark: Benchmark) -> str:
         needs_test_set = STUDIES[study].needs_test_set
         split = benchmark.split or (_DEFAULT_SPLIT if needs_test_set else Split())
         if needs_test_set and not split.has_test_set:
             raise InputError(
-                f"{study}: the split of {benchmark.dataset} needs per_class, share, folds or standard."
+                f"{study}: the split of {benchmark.dataset} needs one of "
+                "per_class, share, folds and standard."
             )
         inputs, spoiling = {"dataset": self._dataset(benchmark.dataset)}, benchmark.contamination
         if spoiling and _needs_foreign(benchmark):

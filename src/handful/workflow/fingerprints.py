@@ -34,18 +34,6 @@ def derive_seed(*identity: Any) -> int:
     return int(digest(identity), 16) % 2**31
 
 
-def content_digest(path: Path) -> str:
-    """Hash a file, or the names and contents of the visible files in a folder."""
-    if path.is_dir():
-        from handful.datasets.readers.folders import members_of
-
-        with members_of(path) as members:
-            files = sorted(str(member.name) for member in members if member.size)
-        return digest([(name, content_digest(path / name)) for name in files])
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def code_digest(paths: Iterable[str]) -> str:
     """Hash the code behind some import paths, and the versions of the libraries that it uses."""
     return digest(sorted({part for path in paths for part in _closure(path)}))

@@ -21,7 +21,7 @@ _RUNNER = "handful.workflow.jobs.runner.run_job"
 
 @dataclass(frozen=True)
 class Job:
-    """A call of `function(**arguments)` that needs `inputs`. `key` changes whenever its result may."""
+    """A call of `function` that needs the files `inputs`. `key` changes if its result may."""
 
     function: str
     arguments: dict[str, Any]

@@ -28,6 +28,7 @@ methods:
     {import: handful.Screened, params: {selector: {extends: kmedoids}}, title: Screened k-medoids}
   screened_random:
     {import: handful.Screened, params: {selector: {extends: random}}, title: Screened random}
+  shot_medoids: {import: handful.ShotMedoids, title: Shot medoids}
   uniform: {import: handful.UniformSelector, title: Uniform}
   random: {import: handful.RandomSelector, title: Random, role: chance}
   all_data: {import: handful.AllData, title: All data, role: ceiling}
@@ -146,6 +147,7 @@ methods:
   pixels: {import: handful.datasets.features.pixels.Pixels}
   hog: {import: handful.datasets.features.descriptors.HOG}
   lbp: {import: handful.datasets.features.descriptors.LBP}
+  embeddings: {import: handful.datasets.features.embeddings.Embeddings}
   standardise: {import: handful.datasets.features.columns.Standardised}
   pca: {import: sklearn.decomposition.PCA, params: {n_components: 50}}
   random_projection:
@@ -161,3 +163,4 @@ features:
   random_projection: [pixels, random_projection]
   hog: [hog]
   lbp: [lbp]
+  embeddings: [embeddings]

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from handful.core.errors import InputError, unknown
+from handful.datasets.readers.folders import content_digest
 from handful.workflow.cells import CellPlanner
 from handful.workflow.config import Config
-from handful.workflow.fingerprints import content_digest
 from handful.workflow.graph import Graph, Job
 from handful.workflow.studies import STUDIES
 

@@ -9,6 +9,7 @@ from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import get_tags
 
+from handful.core.duplicates import first_copies
 from handful.core.types import Array
 from handful.datasets.dataset import as_fractions
 from handful.datasets.features.columns import Standardised
@@ -37,5 +38,6 @@ class Extraction:
         if not self._fitted:
             return train, test
         pipeline = make_pipeline(*map(clone, self._fitted))
-        train = pipeline.fit_transform(train, codes)
+        # Rounding can part identical rows, which selectors must still recognise.
+        train = np.asarray(pipeline.fit_transform(train, codes))[first_copies(train)]
         return train, pipeline.transform(test) if len(test) else np.empty((0, train.shape[1]))

@@ -1,5 +1,7 @@
 """Chooses the reader for a path."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 from inspect import signature
@@ -40,7 +42,7 @@ def format_of(path: Path) -> str:
         if suffix in suffixes.split():
             return name
     raise InputError(
-        f"{path.name}: cannot read {suffix} files. Give a folder or archive of images, a video, or "
+        f"Handful cannot read {suffix} files. Give a folder or archive of images, a video, or "
         "a CSV, TSV, xlsx, Parquet, ARFF, LIBSVM, npy, npz, mat or HDF5 file."
     )
 
@@ -66,9 +68,7 @@ def read(
 def _read_one(
     path: Path, format: str | None, options: dict[str, Any], like: Dataset | None = None
 ) -> Dataset:
-    if not path.exists():
-        raise InputError(f"{path} does not exist.")
-    try:
+    with reading(path):
         format = format or format_of(path)
         if format not in _FORMATS:
             raise unknown("format", format, _FORMATS)
@@ -78,13 +78,24 @@ def _read_one(
         if extra := [name for name in options if name not in accepted]:
             raise InputError(f"The option {extra[0]!r} does not apply to {format} input.")
         dataset = reader(path, **options, **({"like": like} if "like" in accepted else {}))
+        if len(dataset) == 0 or dataset.samples.size == 0:
+            raise InputError("It holds no samples.")
+    return dataset
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn whatever goes wrong with a user's file into one line that names it."""
+    if not path.exists():
+        raise InputError(f"{path} does not exist.")
+    try:
+        yield
     except InputError as error:
         raise InputError(f"{path.name or path}: {error}") from error
     except MemoryError:
         raise
     except Exception as error:  # Each library has its own ways to say that a file is damaged.
         cause = " ".join(str(error).split()) or type(error).__name__
-        raise InputError(f"{path.name}: cannot be read as {format or 'data'}: {cause}") from error
-    if len(dataset) == 0 or dataset.samples.size == 0:
-        raise InputError(f"{path.name} holds no samples.")
-    return dataset
+        raise InputError(
+            f"{path.name}: It is damaged, or not what its name says: {cause}"
+        ) from error

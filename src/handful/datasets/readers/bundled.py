@@ -1,4 +1,4 @@
-"""Datasets that come with scikit-learn, or are made from its two photographs, and need no network."""
+"""Offline datasets: those that come with scikit-learn, and two made from its photographs."""
 
 from dataclasses import replace
 

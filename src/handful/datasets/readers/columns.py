@@ -50,7 +50,7 @@ def table_dataset(
     ids = "row " + cells.index.astype(str) if id_column is None else _text(cells[id_column])
     dataset = Dataset(
         samples=np.column_stack(list(features.values())),
-        labels=np.full(len(cells), "") if label is None else _labels(cells[label]),
+        labels=np.full(len(cells), "") if label is None else labels_in(cells[label]),
         ids=np.array(ids, dtype=str),
         positions=np.arange(len(cells)),
         groups=None if group is None else _groups(cells[group]),
@@ -109,7 +109,7 @@ def _features(
     for place, (name, column) in enumerate(cells.items()):
         is_named_id = _ID_NAME.fullmatch(name)
         numbers = None if is_named_id else as_numbers(column, decimal_comma=decimal_comma)
-        values = np.unique(_labels(column)) if numbers is None else np.array([])
+        values = np.unique(labels_in(column)) if numbers is None else np.array([])
         values = values[values != ""]
         is_unique = len(values) > 0.9 * len(column) or _counts_rows(numbers, place)
         if is_named_id or is_unique:
@@ -154,7 +154,7 @@ def _same_features(
 
 
 def _indicator(cells: pd.Series, value: str) -> Floats:
-    labels = _labels(cells)
+    labels = labels_in(cells)
     return np.where(labels == "", np.nan, labels == value)
 
 
@@ -164,14 +164,14 @@ def _text(cells: pd.Series) -> Array:
     return clean_text(cells).to_numpy(dtype=str)
 
 
-def _labels(cells: pd.Series) -> Array:
+def labels_in(cells: pd.Series) -> Array:
     """Only an empty cell and "?" mean no label: "none", "NA" and "-1" are classes."""
     text = _text(cells)
     return np.where(text == "?", "", text)
 
 
 def _groups(cells: pd.Series) -> Array:
-    groups = _labels(cells)
+    groups = labels_in(cells)
     if (groups == "").any():
         raise InputError(f"Row {cells.index[groups == ''][0]} has no {cells.name!r}.")
     return groups

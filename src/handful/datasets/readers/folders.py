@@ -1,5 +1,7 @@
 """The files of a folder or an archive, behind one interface. Nothing is ever extracted."""
 
+import hashlib
+import json
 import os
 import tarfile
 import zipfile
@@ -46,6 +48,16 @@ def members_of(path: Path) -> Iterator[list[Member]]:
             yield _visible(_checked(entries, path))
     else:
         raise InputError("It is neither a zip nor a tar archive, or it is damaged.")
+
+
+def content_digest(path: Path) -> str:
+    """Hash a file, or the names and contents of the visible files in a folder."""
+    if path.is_dir():
+        names = sorted(str(member.name) for member in _visible(_walk(path)) if member.size)
+        listing = [(name, content_digest(path / name)) for name in names]
+        return hashlib.sha256(json.dumps(listing).encode()).hexdigest()
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _walk(top: Path) -> Iterator[Member]:

@@ -1,12 +1,13 @@
 """Reads a folder or archive of images: a folder a class, or flat and unlabelled."""
 
-import os
 import warnings
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 import numpy as np
 from natsort import index_natsorted
 from PIL import Image, ImageOps, UnidentifiedImageError
+from tqdm import tqdm
 
 from handful.core.errors import InputError
 from handful.datasets.dataset import Dataset, Skipped
@@ -35,8 +36,9 @@ def read_images(
         members = [m for m in everything if m.name.suffix.lower() in _SUFFIXES.split()]
         if not members:
             raise InputError("It holds no images.")
-        require_room(len(members) * (3 * size**2 + BYTES_PER_VALUE * 1024), "it")
-        decoded = [_decode(member, size) for member in members]
+        require_room(len(members) * (7 * size**2 + BYTES_PER_VALUE * 1024), "it")
+        shown = tqdm(members, "Images", delay=3, leave=False, disable=None)
+        decoded = [_decode(member, size) for member in shown]
     order = index_natsorted(member.name.parts for member in members)
     names, decoded = [members[i].name for i in order], [decoded[i] for i in order]
     labels, is_test = _labels(names)
@@ -112,7 +114,7 @@ def _stack(images: list[Image.Image], like: Dataset | None) -> np.ndarray:
 
 
 def _labels(names: list[PurePosixPath]) -> tuple[list[str], list[bool]]:
-    """Return each image's class, past any enclosing and train or test folders, and if it is test."""
+    """Return each image's class, past enclosing and split folders, and if it is a test image."""
     folders = _past_shared([name.parent.parts for name in names])
     is_test = [False] * len(names)
     if all(parts and parts[0].lower() in _SPLIT_FOLDERS for parts in folders):
@@ -122,5 +124,7 @@ def _labels(names: list[PurePosixPath]) -> tuple[list[str], list[bool]]:
 
 
 def _past_shared(folders: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
-    shared = len(os.path.commonprefix(folders))
+    shared = sum(
+        1 for _ in takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False))
+    )
     return [parts[shared:] for parts in folders]

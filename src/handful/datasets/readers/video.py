@@ -13,7 +13,7 @@ from handful.datasets.dataset import Dataset
 MAX_FRAMES = 5000
 
 
-def read_video(path: Path, size: int = 64, cuts: Sequence[int] = ()) -> Dataset:
+def read_video(path: Path, size: int = 96, cuts: Sequence[int] = ()) -> Dataset:
     """Read at most 5,000 evenly spaced frames. `cuts`, the shots' first frames, give labels."""
     kept: list[tuple[int, float, np.ndarray]] = []
     step, shape, count = 1, None, 0

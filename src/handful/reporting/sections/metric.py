@@ -126,7 +126,8 @@ def _selection(rows: pd.DataFrame) -> Iterator[Block]:
         if plain != title and plain in scores and len(pair := scores[[title, plain]].dropna()):
             test = Comparison(pair).against(title).iloc[0]
             yield Finding(
-                f"Averaged over the classifiers, {title} differs from {plain} by {100 * test.lead:+.1f} "
-                f"points: better on {test.wins:g} and worse on {test.losses:g} of {len(pair)} "
+                f"Averaged over the classifiers, {title} differs from {plain} by "
+                f"{100 * test.lead:+.1f} points: "
+                f"better on {test.wins:g} and worse on {test.losses:g} of {len(pair)} "
                 f"(Wilcoxon p = {test.p:.2f})."
             )

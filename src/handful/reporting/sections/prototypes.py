@@ -42,7 +42,8 @@ def _by_size(results: Results, rows: pd.DataFrame) -> Iterator[Block]:
         size = headline[headline.benchmark_title == title].headline_budget.iloc[0]
         if control in means[title] and len(rivals):
             yield Finding(
-                f"{title}, {size:g} prototypes a class: {control} scores {means[title][control]:.1f}%; "
+                f"{title}, {size:g} prototypes a class: {control} scores "
+                f"{means[title][control]:.1f}%; "
                 f"the best of the others is {rivals.idxmax()} ({rivals.max():.1f}%)."
             )
     labels = ("Prototypes a class", "Accuracy (%)")

@@ -11,7 +11,7 @@ from handful.reporting.curves import curves
 from handful.reporting.label_noise import label_noise_blocks
 from handful.reporting.ranking import ranking_blocks
 from handful.reporting.results import Results, at_headline, benchmarks, control_of, per_fit
-from handful.reporting.sheets import class_sheet
+from handful.reporting.sheets import class_sheet, has_pictures
 from handful.reporting.statistics import score_matrix
 from handful.reporting.sweeps import parameter_blocks
 from handful.reporting.tables import formatted, mean_sd
@@ -72,7 +72,10 @@ def _overview(rows: pd.DataFrame) -> Iterator[Block]:
     for _, anchor in rows[rows.role.isin(["chance", "ceiling"])].drop_duplicates("role").iterrows():
         lead = 100 * (means[control] - means[anchor.title]).dropna()
         if len(lead) and anchor.title != control:
-            spread = f": from {lead.min():+.1f} on {lead.idxmin()} to {lead.max():+.1f} on {lead.idxmax()}"
+            spread = (
+                f": from {lead.min():+.1f} on {lead.idxmin()} "
+                f"to {lead.max():+.1f} on {lead.idxmax()}"
+            )
             yield Finding(
                 f"Averaged over the classifiers, {control} is {abs(lead.mean()):.1f} points "
                 f"{'above' if lead.mean() > 0 else 'below'} {anchor.title.lower()}"

@@ -75,7 +75,7 @@ def _judge(
     scores = evidence.max(axis=0)
 
     suspect = scores > threshold
-    spared = in_true_groups(narrow, codes, suspect, scores > threshold / 2, noise > threshold)
+    spared = in_true_groups(narrow, codes, suspect, scores > threshold / 2, noise > threshold / 2)
     is_held_still = (copies >= _GROUP_OF_COPIES) & (label <= threshold)
     suspect &= ~(spared | is_held_still)
     if codes.any():

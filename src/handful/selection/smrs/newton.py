@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import linalg, optimize
 
+from handful.core.linear import spaced
 from handful.core.threads import single_threaded
 from handful.core.ties import descending, lowest
 from handful.core.types import Floats, Indices
@@ -32,9 +33,14 @@ def solve_by_newton(
         if solution.gap <= tol:
             break
         coding = solution.coding
-        shortlist = max(_MIN_SHORTLIST, 3 * len(coding.support), len(candidates) // 20)
+        shortlist = max(_MIN_SHORTLIST, 3 * len(coding.support), len(candidates) // 8)
         if len(candidates) > 3 * shortlist:  # Scoring them all is dear: settle the best first.
             best = np.union1d(coding.support, candidates[_highest(solution.scores, shortlist)])
+            if len(coding.support) == 1:  # These scores only tell which samples are extreme.
+                best = np.union1d(
+                    spaced(best, shortlist // 2),
+                    [*coding.support, *spaced(candidates, shortlist // 2)],
+                )
             coding = solve_by_newton(problem, penalty, best, coding, tol, max_iter).coding
         else:
             with single_threaded():

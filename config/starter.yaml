@@ -1,0 +1,28 @@
+# A study of your own. Run it with:  handful run --configfile study.yaml
+# This file's name names the run, so the report will be reports/study/index.html.
+# It is laid over the defaults: mappings merge, and lists replace. Paths start from the folder
+# that you run in. docs/configuration.md describes every key.
+
+seed: 0
+time_limit: 600 # seconds for one fit
+
+# Also: outliers, summaries, prototypes, dictionary, metric, propagation.
+studies: [selection]
+
+# Your own data: a table, a folder or archive of images with a folder a class, or arrays.
+# datasets:
+#   mine: {path: my_table.csv, options: {label: species}}
+
+# Your own methods, and variants of ours. A list is swept, unless `tune` names it.
+# methods:
+#   my_selector: {import: "my_selector.py:MySelector", title: Mine}
+#   dsmrs_tuned: {extends: dsmrs, params: {alpha: [2, 5, 10]}, tune: [alpha]}
+
+selection:
+  methods: [margin, dsmrs, kmedoids] # Random and all the data always take part.
+  classifiers: [nn, svm] # Also: ns, src.
+  control: margin # The method that the others are tested against.
+  datasets:
+    - dataset: digits
+      split: {share: 0.7, repeats: 3} # Or per_class, folds or standard.
+      budgets: [2, 5, 10] # Samples to keep of each class.

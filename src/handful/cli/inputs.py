@@ -1,0 +1,88 @@
+"""From a command's options to a dataset, its features and a selector."""
+
+import sys
+from argparse import Namespace
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+import handful
+from handful.core.errors import InputError, unknown
+from handful.core.types import Array
+from handful.datasets.dataset import Dataset
+from handful.datasets.features.extraction import Extraction
+from handful.datasets.readers.any import format_of, read
+from handful.workflow.catalogue import Catalogue
+from handful.workflow.config import Config
+from handful.workflow.loading import build
+
+_EMBEDDING_SIZE = 224
+_EMBEDDING_WIDTH = 60
+_STILL = 1.0  # Grey levels: the flicker that compression adds to a still picture.
+_CATALOGUE = Catalogue(Config(run="command", studies=[]))
+
+
+def progress(message: str) -> None:
+    print(f"{message} ...", file=sys.stderr, flush=True)
+
+
+def reader_options(options: Namespace) -> dict[str, Any]:
+    given = {name: getattr(options, name, None) for name in ("label", "group", "ignore")}
+    given["header"] = {"yes": True, "no": False}.get(options.header)
+    wants_detail = options.model or options.features == "embeddings"
+    if wants_detail and options.input.exists() and format_of(options.input) in ("images", "video"):
+        given["size"] = _EMBEDDING_SIZE
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def load_input(options: Namespace) -> Dataset:
+    progress(f"Reading {options.input}")
+    dataset = read(options.input, getattr(options, "test", None), **reader_options(options))
+    return dataset if dataset.times is None else replace(dataset, samples=_stilled(dataset.samples))
+
+
+def _stilled(frames: Array) -> Array:
+    """Make the frames of a still picture identical, as they were before compression."""
+    for place in range(1, len(frames)):
+        if np.abs(frames[place].astype(np.int16) - frames[place - 1]).mean() < _STILL:
+            frames[place] = frames[place - 1]
+    return frames
+
+
+def extraction_for(options: Namespace, dataset: Dataset) -> tuple[str, Extraction]:
+    """Name and build the features that were asked for, or that suit the input."""
+    if options.model and options.features not in (None, "embeddings"):
+        raise InputError("--model only goes with --features embeddings.")
+    if dataset.is_images:
+        usual = "pixels" if dataset.times is None else "raw_pixels"
+    else:  # The columns of an embedding share one scale already.
+        is_embedding = not dataset.columns and dataset.samples.shape[1] > _EMBEDDING_WIDTH
+        usual = "raw" if is_embedding else "standardised"
+    name = "embeddings" if options.model else options.features or usual
+    steps = [build(step, options.seed) for step in _CATALOGUE.feature_steps(name)]
+    if options.model:
+        steps[0].set_params(model=options.model)
+    return name, Extraction(steps, dataset.is_images)
+
+
+def selector_named(name: str, seed: int) -> Any:
+    """Build a selector from its name in the catalogue, its class's name or its import path."""
+    if ":" in name or "." in name:
+        try:
+            selector = build({"import": name, "params": {}}, seed)
+        except Exception as error:  # Importing a user's file can raise anything.
+            raise InputError(f"--method {name} cannot be loaded: {error}") from error
+        return selector
+    modules = handful.DEFINING_MODULES
+    entries = {}
+    for entry in _CATALOGUE.method_names():
+        public = str(_CATALOGUE.method(entry).import_path).removeprefix("handful.")
+        if modules.get(public, "").startswith("handful.selection."):
+            entries.setdefault(public.casefold(), entry)
+            entries[entry] = entry
+    key = name.casefold().replace("-", "_")
+    if key not in entries and key.replace("_", "") not in entries:
+        raise unknown("selector", name, entries.values())
+    (variant,) = _CATALOGUE.variants(entries.get(key) or entries[key.replace("_", "")])
+    return build(variant.candidates[0]["spec"], seed)

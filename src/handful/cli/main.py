@@ -1,0 +1,88 @@
+"""Parses the command line. Nothing heavy is imported until a command runs."""
+
+import sys
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+from handful.core.errors import InputError
+
+_INPUT = (
+    "a folder or archive of images, a video, or a CSV, TSV, xlsx, Parquet, ARFF, LIBSVM, npy, "
+    "npz, mat or HDF5 file"
+)
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see --help)\n")
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number of at least 1")
+    return int(text)
+
+
+def _points(text: str) -> float:
+    if not text.replace(".", "", 1).isdecimal() or float(text) >= 100:
+        raise ArgumentTypeError(f"{text!r} is not a number of points from 0 to 100")
+    return float(text)
+
+
+def _add_shared(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("input", type=Path, metavar="INPUT", help=_INPUT)
+    add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
+    add("--label", metavar="COLUMN", help="the label's column, by name or number; or `none`")
+    add("--ignore", metavar="COLUMN", action="append", help="a column that is no feature")
+    add("--header", choices=["yes", "no"], help="whether a table has a header, if guessed wrong")
+    add("--features", metavar="NAME", help="pixels, hog, lbp, embeddings, standardised, raw, ...")
+    add("--model", metavar="NAME", help="take embeddings from this model name or folder")
+    add("--seed", type=_count, default=0, help="vary the random draws")
+
+
+def parser() -> ArgumentParser:
+    top = _Parser(prog="handful", description="Find the few examples that can stand for a dataset.")
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    select = commands.add_parser("select", help="choose the few to keep, and see what that costs")
+    _add_shared(select)
+    size = select.add_mutually_exclusive_group().add_argument
+    size("--per-class", type=_count, metavar="K", help="keep K of each class")
+    size("--count", type=_count, metavar="K", help="keep K in all, shared by class size")
+    size("--within", type=_points, metavar="POINTS", help="keep the fewest that lose no more")
+    add = select.add_argument
+    add("--group", metavar="COLUMN", help="never hold out part of a group, such as a patient")
+    add("--test", type=Path, metavar="INPUT", help="measure accuracy on this")
+    add("--method", metavar="NAME", help="a selector: dsmrs, kmedoids, ..., or file.py:Name")
+    add("--copy", action="store_true", help="also copy the chosen files, frames or rows")
+
+    annotate = commands.add_parser("annotate", help="label a few samples, and spread the labels")
+    _add_shared(annotate)
+    add = annotate.add_argument
+    add("--suggest", type=_count, metavar="K", help="write a sheet of the K most worth labelling")
+    add("--labels", type=Path, metavar="FILE", action="append", help="spread a filled-in sheet")
+
+    init = commands.add_parser("init", help="write a commented configuration to start from")
+    init.add_argument("folder", type=Path, nargs="?", default=Path(), metavar="DIR")
+    init.add_argument("--paper", action="store_true", help="write the papers' run instead")
+    commands.add_parser("run", help="run the workflow here; all arguments go to Snakemake")
+    return top
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if arguments[:1] == ["run"]:
+        import_module("handful.cli.run").run(arguments[1:])
+    options = parser().parse_args(arguments)
+    try:
+        getattr(import_module(f"handful.cli.{options.command}"), options.command)(options)
+    except (InputError, OSError) as error:
+        sys.exit(f"handful: {' '.join(str(error).split())}")
+    except MemoryError:
+        sys.exit("handful: Out of memory. Use a part of the input, or a machine with more.")
+    except KeyboardInterrupt:
+        sys.exit(130)
