@@ -1,4 +1,4 @@
-"""Handful's workflow. `handful.workflow.plan` decides what runs; the rules say how."""
+# Handful's workflow. handful.workflow.plan decides what runs; the rules say how.
 
 import sys
 from pathlib import Path
@@ -7,6 +7,7 @@ from snakemake.utils import min_version
 
 from handful.core.errors import InputError
 from handful.workflow.plan import Plan
+from handful.workflow.resources import memory, minutes
 from handful.workflow.studies import STUDIES
 
 min_version("9.20")
@@ -15,21 +16,31 @@ min_version("9.20")
 configfile: Path(workflow.basedir, "config", "config.yaml")
 
 
+report: "reports/captions/workflow.rst"
+
+
 try:
     plan = Plan(config, workflow.config_settings.configfiles)
 except InputError as error:
     sys.exit(f"Configuration error: {error}")
 
+# Snakemake's rate limiter leaves a recurring timer behind for each finished job, which in a long
+# run takes much of a core. Its default of 100 jobs a second limits nothing here.
+limit = workflow.scheduling_settings and workflow.scheduling_settings.max_jobs_per_timespan
+if limit and limit.max_jobs >= 100 * limit.timespan:
+    workflow.scheduling_settings.max_jobs_per_timespan = None
+
 
 rule all:
     default_target: True
     input:
-        plan.index,
+        plan.goal("all"),
 
 
 include: "rules/data.smk"
 include: "rules/cells.smk"
 include: "rules/report.smk"
+include: "rules/extras.smk"
 
 
 for study in ["figures", *plan.studies]:
@@ -38,7 +49,7 @@ for study in ["figures", *plan.studies]:
         name:
             study
         input:
-            plan.index,
+            plan.goal(study),
 
 
 onsuccess:

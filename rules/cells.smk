@@ -8,6 +8,9 @@ rule fit:
         "data/logs/fit/{name}.log",
     conda:
         "../envs/handful.yaml"
+    resources:
+        mem_mb=memory("fit"),
+        runtime=minutes("fit"),
     params:
         order=plan.order("fit"),
     script:
@@ -24,6 +27,9 @@ rule evaluate:
         "data/logs/evaluate/{name}.log",
     conda:
         "../envs/handful.yaml"
+    resources:
+        mem_mb=memory("evaluate"),
+        runtime=minutes("evaluate"),
     params:
         order=plan.order("evaluate"),
     script:

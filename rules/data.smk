@@ -6,9 +6,9 @@ rule download:
         directory(plan.output("download")),
     log:
         "data/logs/download/{name}.log",
+    localrule: True
     conda:
         "../envs/handful.yaml"
-    localrule: True
     params:
         order=plan.order("download"),
     script:
@@ -25,6 +25,9 @@ rule read:
         "data/logs/read/{name}.log",
     conda:
         "../envs/handful.yaml"
+    resources:
+        mem_mb=memory("read"),
+        runtime=minutes("read"),
     params:
         order=plan.order("read"),
     script:
@@ -41,6 +44,9 @@ rule split:
         "data/logs/split/{name}.log",
     conda:
         "../envs/handful.yaml"
+    resources:
+        mem_mb=memory("split"),
+        runtime=minutes("split"),
     params:
         order=plan.order("split"),
     script:
@@ -57,6 +63,9 @@ rule features:
         "data/logs/features/{name}.log",
     conda:
         "../envs/handful.yaml"
+    resources:
+        mem_mb=memory("features"),
+        runtime=minutes("features"),
     params:
         order=plan.order("features"),
     script:

@@ -1,3 +1,16 @@
+rule stamp:
+    """Mark the key of a table or page, in place of any earlier one."""
+    output:
+        f"{plan.folder}/sections/keys/{{job}}/{{key}}",
+    log:
+        f"data/logs/stamp/{plan.config.run}/{{job}}/{{key}}.log",
+    localrule: True
+    conda:
+        "../envs/handful.yaml"
+    shell:
+        'rm -f "$(dirname {output:q})"/* 2>{log:q} && touch {output:q}'
+
+
 rule table:
     """Gather a study's measurements, one a row."""
     input:
@@ -6,10 +19,13 @@ rule table:
         f"{plan.folder}/tables/{{name}}.csv",
     log:
         f"data/logs/table/{plan.config.run}/{{name}}.log",
-    conda:
-        "../envs/handful.yaml"
     wildcard_constraints:
         name="|".join(name for name in STUDIES if not STUDIES[name].has_details),
+    conda:
+        "../envs/handful.yaml"
+    resources:
+        mem_mb=memory("report"),
+        runtime=minutes("report"),
     params:
         order=plan.order("table"),
     script:
@@ -30,14 +46,23 @@ rule section:
         plan.inputs("section"),
     output:
         plan.section("{name}"),
-        directory(f"{plan.folder}/figures/{{name}}"),
+        report(
+            directory(f"{plan.folder}/figures/{{name}}"),
+            patterns=["{figure}.png"],
+            caption="../reports/captions/figure.rst",
+            category="{name}",
+            labels={"figure": "{figure}"},
+        ),
         directory(f"{plan.folder}/tables/{{name}}"),
     log:
         f"data/logs/section/{plan.config.run}/{{name}}.log",
-    conda:
-        "../envs/handful.yaml"
     wildcard_constraints:
         name="|".join(STUDIES),
+    conda:
+        "../envs/handful.yaml"
+    resources:
+        mem_mb=memory("report"),
+        runtime=minutes("report"),
     params:
         order=plan.order("section"),
     script:
@@ -52,10 +77,13 @@ rule figure:
         f"{plan.folder}/figures/{{name}}/{{figure}}.{{format,pdf|png|svg}}",
     log:
         f"data/logs/figure/{plan.config.run}/{{name}}/{{figure}}.{{format}}.log",
-    conda:
-        "../envs/handful.yaml"
     wildcard_constraints:
         name="|".join(STUDIES),
+    conda:
+        "../envs/handful.yaml"
+    resources:
+        mem_mb=memory("report"),
+        runtime=minutes("report"),
     params:
         order=plan.order("figure"),
     script:
@@ -66,14 +94,15 @@ rule index:
     """Join the sections into one page."""
     input:
         lambda _: plan.sections(workflow.dag_settings.targets),
+        plan.inputs("index"),
     output:
         f"{plan.folder}/index.html",
         f"{plan.folder}/failed.txt",
     log:
         f"data/logs/index/{plan.config.run}.log",
+    localrule: True
     conda:
         "../envs/handful.yaml"
-    localrule: True
     params:
         order=plan.order("index"),
     script:

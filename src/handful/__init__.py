@@ -37,6 +37,7 @@ _MODULES = {
     "selection.smrs.single": ["SMRS"],
     "selection.smrs.solver": ["solve_smrs"],
     "selection.wrapping": ["FunctionSelector", "InSpace"],
+    "workflow.fetching": ["load_dataset"],
     "workflow.storage": ["load_result"],
 }
 DEFINING_MODULES = {name: f"handful.{path}" for path, names in _MODULES.items() for name in names}

@@ -11,6 +11,8 @@ from sklearn.datasets import load_iris, make_blobs
 from sklearn.neighbors import KNeighborsClassifier
 
 import handful
+from handful.datasets.readers.bundled import photo_film
+from handful.selection.shots import find_cuts
 
 RNG = np.random.default_rng(0)
 POINTS = RNG.normal(size=(40, 9))
@@ -152,3 +154,11 @@ def test_boundary_rules_keep_samples_near_the_enemy(name):
     assert to_enemy[getattr(handful, name)().fit(X, Y).indices_].mean() < np.quantile(
         to_enemy, 0.25
     )
+
+
+def test_cuts_are_found_in_a_film_of_pans():
+    film = photo_film()
+    frames = film.samples.reshape(len(film), -1).astype(float)
+    cuts = 1 + np.flatnonzero(np.diff(film.codes))
+    assert find_cuts(frames, np.ones(len(film), int)).tolist() == cuts.tolist()
+    assert len(set(film.codes[handful.ShotMedoids(6).fit(frames).indices_])) == 6

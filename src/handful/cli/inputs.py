@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
 import handful
 from handful.core.errors import InputError, unknown
@@ -14,13 +15,13 @@ from handful.datasets.dataset import Dataset
 from handful.datasets.features.extraction import Extraction
 from handful.datasets.readers.any import format_of, read
 from handful.workflow.catalogue import Catalogue
-from handful.workflow.config import Config
 from handful.workflow.loading import build
 
 _EMBEDDING_SIZE = 224
 _EMBEDDING_WIDTH = 60
-_STILL = 1.0  # Grey levels: the flicker that compression adds to a still picture.
-_CATALOGUE = Catalogue(Config(run="command", studies=[]))
+# Compression makes a still picture flicker: by under a grey level, over squares of four pixels.
+_STILL, _GRAIN = 1.0, 4
+_CATALOGUE = Catalogue()
 
 
 def progress(message: str) -> None:
@@ -44,9 +45,13 @@ def load_input(options: Namespace) -> Dataset:
 
 def _stilled(frames: Array) -> Array:
     """Make the frames of a still picture identical, as they were before compression."""
-    for place in range(1, len(frames)):
-        if np.abs(frames[place].astype(np.int16) - frames[place - 1]).mean() < _STILL:
+    held: Array | float = np.inf
+    for place, frame in enumerate(frames):
+        coarse = np.asarray(Image.fromarray(frame).reduce(_GRAIN), dtype=np.int16)
+        if np.abs(coarse - held).mean() < _STILL:
             frames[place] = frames[place - 1]
+        else:
+            held = coarse
     return frames
 
 
@@ -75,7 +80,7 @@ def selector_named(name: str, seed: int) -> Any:
             raise InputError(f"--method {name} cannot be loaded: {error}") from error
         return selector
     modules = handful.DEFINING_MODULES
-    entries = {}
+    entries: dict[str, str] = {}
     for entry in _CATALOGUE.method_names():
         public = str(_CATALOGUE.method(entry).import_path).removeprefix("handful.")
         if modules.get(public, "").startswith("handful.selection."):

@@ -26,6 +26,12 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _seed(text: str) -> int:
+    if not text.isdecimal() or int(text) >= 2**31:
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 0 to {2**31 - 1}")
+    return int(text)
+
+
 def _points(text: str) -> float:
     if not text.replace(".", "", 1).isdecimal() or float(text) >= 100:
         raise ArgumentTypeError(f"{text!r} is not a number of points from 0 to 100")
@@ -41,7 +47,7 @@ def _add_shared(command: ArgumentParser) -> None:
     add("--header", choices=["yes", "no"], help="whether a table has a header, if guessed wrong")
     add("--features", metavar="NAME", help="pixels, hog, lbp, embeddings, standardised, raw, ...")
     add("--model", metavar="NAME", help="take embeddings from this model name or folder")
-    add("--seed", type=_count, default=0, help="vary the random draws")
+    add("--seed", type=_seed, default=0, help="vary the random draws")
 
 
 def parser() -> ArgumentParser:

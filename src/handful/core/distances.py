@@ -12,7 +12,7 @@ _BLOCK_ENTRIES = 2**21
 _MIN_BLOCK_ROWS = 64
 
 
-def row_blocks(n_rows: int, n_columns: int, entries: int = _BLOCK_ENTRIES) -> Iterator[slice]:
+def row_blocks(n_rows: int, n_columns: int, *, entries: int = _BLOCK_ENTRIES) -> Iterator[slice]:
     """Cut the rows of a matrix into slices of about so many entries, by default 16 MB."""
     step = max(_MIN_BLOCK_ROWS, entries // max(n_columns, 1))
     return (slice(start, min(start + step, n_rows)) for start in range(0, n_rows, step))

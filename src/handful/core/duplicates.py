@@ -11,7 +11,7 @@ def first_copies(X: Floats) -> Indices:
     # Equal rows have equal sums of their mixed bits, so only a repeated sum needs a closer look.
     mixers = np.random.RandomState(0).randint(2**63, size=X.shape[1], dtype=np.uint64) | 1
     sums = np.empty(len(X), dtype=np.uint64)
-    for block in row_blocks(*X.shape, 2**16):
+    for block in row_blocks(*X.shape, entries=2**16):
         bits = _bits(X[block])
         sums[block] = (bits ^ bits >> 32) @ mixers
     _, place, counts = np.unique(sums, return_inverse=True, return_counts=True)

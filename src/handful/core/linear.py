@@ -36,7 +36,9 @@ def principal_axes(X: Floats) -> tuple[Floats, Floats]:
 
 def mean_row(X: Floats) -> Floats:
     """Return the mean of the rows, exactly equal to any column that is constant."""
-    return X[0] + sum((X[rows] - X[0]).sum(axis=0) for rows in row_blocks(*X.shape, 2**16)) / len(X)
+    return X[0] + sum(
+        (X[rows] - X[0]).sum(axis=0) for rows in row_blocks(*X.shape, entries=2**16)
+    ) / len(X)
 
 
 def centred_axes(X: Floats) -> tuple[Floats, Floats, Floats]:

@@ -36,7 +36,7 @@ def fit_decisions(model: Model, X: Floats, labels: Indices) -> None:
     cut = model.weights.size
 
     def objective(parameters: Floats) -> tuple[float, Floats]:
-        model.weights.flat, model.biases[:] = parameters[:cut], parameters[cut:]
+        model.weights.flat[:], model.biases[:] = parameters[:cut], parameters[cut:]
         logs = log_softmax(model.scores(X, codes))
         errors = (np.exp(logs) - truth) / len(X)
         slope = model.weight_gradient(X, codes[:, :, None] * errors[:, None, :])

@@ -143,7 +143,7 @@ def margin_weights(correct: Mask) -> Floats:
     """Minimise |1 - Gw|^2 / n + 0.1 |w|^2 on the simplex, where G is +1 if right and -1 if not."""
     n, count = correct.shape
     system = [(2.0 * correct - 1) / np.sqrt(n), np.sqrt(_WEIGHT_RIDGE) * np.eye(count)]
-    targets = [np.full(n, 1 / np.sqrt(n)), np.zeros(count), [_SUM_TO_ONE]]
+    targets = [np.full(n, 1 / np.sqrt(n)), np.zeros(count), np.array([_SUM_TO_ONE])]
     weights = optimize.nnls(
         np.vstack([*system, np.full(count, _SUM_TO_ONE)]), np.concatenate(targets)
     )[0]

@@ -41,6 +41,12 @@ class DenseDiffusion:
     With H = G D^(1/2) Z, the scores are (1 - alpha) D^(1/2) H.
     """
 
+    _weights: sparse.csr_array  # W
+    _roots: Floats  # D^(1/2)
+    _inverse: Floats  # G, with room to grow
+    _loads: Floats  # D^(1/2) Z
+    _potentials: Floats  # H
+
     def __init__(self, weights: sparse.csr_array, sources: Floats, alpha: float) -> None:
         self._alpha = alpha
         self._invert(weights, sources)

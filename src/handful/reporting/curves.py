@@ -10,11 +10,12 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
-from handful.reporting.style import COLUMN_WIDTH, line_style, panels
+from handful.reporting.style import COLUMN_WIDTH, Style, line_style, panels
 
 _MAX_BANDS = 8
 _MAX_TICKS = 7
 _LEGEND_LINE = 0.145
+_LEVEL_LINE: Style = {"marker": "", "linestyle": ":", "linewidth": 1.3}
 
 
 def curves(
@@ -35,30 +36,28 @@ def curves(
     """
     groups = list(rows.groupby(panel, sort=False)) if panel else [("", rows)]
     methods = rows.drop_duplicates("title")
+    is_level = rows[x].isna().groupby(rows.title).all()
+    styles = {
+        row.title: line_style(row, **(_LEVEL_LINE if is_level[row.title] else {}))
+        for _, row in methods.iterrows()
+    }
     figure, axes = panels(len(groups), columns, height=2.1, sharey=share_y)
     for place, (axis, (title, shown)) in enumerate(zip(axes, groups, strict=True)):
-        for _, own in shown.groupby("title", sort=False):
+        for name, own in shown.groupby("title", sort=False):
             values = own[y] * (100 if percent else 1)
-            _line(axis, own[x], values, line_style(own.iloc[0]), len(methods) <= _MAX_BANDS)
+            _line(axis, own[x], values, styles[name], len(methods) <= _MAX_BANDS)
         axis.set(title=title, xlabel=labels[0], ylabel="" if place % columns else labels[1])
         numbered_axis(axis, shown[x].dropna().unique(), log=log)
-    is_level = rows[x].isna().groupby(rows.title).all()
-    unmarked = {True: {"marker": ""}, False: {}}
-    styles = {
-        row.title: line_style(row) | unmarked[is_level[row.title]] for _, row in methods.iterrows()
-    }
     add_legend(figure, styles.items())
     return figure
 
 
-def _line(axis: Axes, x: pd.Series, y: pd.Series, style: dict[str, Any], band: bool) -> None:
+def _line(axis: Axes, x: pd.Series, y: pd.Series, style: Style, band: bool) -> None:
     if x.isna().all():
-        axis.axhline(y.mean(), **style | {"marker": ""})
+        axis.axhline(y.mean(), **style)
         return
     mean, spread = y.groupby(x).mean(), y.groupby(x).std()
-    axis.plot(
-        mean.index, mean, **style | ({"marker": style["marker"] or "o"} if len(mean) == 1 else {})
-    )
+    axis.plot(mean.index, mean, **style)
     if band:
         axis.fill_between(
             mean.index, mean - spread, mean + spread, color=style["color"], alpha=0.12, lw=0
@@ -77,7 +76,7 @@ def numbered_axis(axis: Axes, values: Any, *, log: bool) -> None:
     axis.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.6g}"))
 
 
-def add_legend(figure: Figure, entries: Iterable[tuple[str, dict[str, Any]]]) -> None:
+def add_legend(figure: Figure, entries: Iterable[tuple[str, Style]]) -> None:
     """Put a legend under the figure, and make the figure taller by as much."""
     titles, styles = zip(*entries, strict=True)
     width, height = figure.get_size_inches()

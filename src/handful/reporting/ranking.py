@@ -94,7 +94,7 @@ def _diagram(comparison: Comparison, rows: pd.DataFrame) -> Figure:
     figure = Figure(figsize=(COLUMN_WIDTH, 0.75 + 0.14 * len(ranks)), layout="constrained")
     axis, methods = figure.subplots(), rows.drop_duplicates("title").set_index("title")
     for place, (title, rank) in enumerate(ranks.items()):
-        axis.plot(rank, place, **line_style(methods.loc[title]) | {"markersize": 4.5})
+        axis.plot(rank, place, **line_style(methods.loc[title], markersize=4.5))
     reach = np.searchsorted(ranks, ranks + difference, side="right") - 1
     cliques = [(a, b) for a, b in enumerate(reach) if b > a and (a == 0 or b > reach[a - 1])]
     for number, (first, last) in enumerate(cliques):

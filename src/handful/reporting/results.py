@@ -11,18 +11,8 @@ from handful.core.types import Array, Indices, Mask
 from handful.reporting.spreadsheets import unescaped
 
 _TEXT = [
-    *(
-        "dataset",
-        "source",
-        "dataset_title",
-        "suite",
-        "features",
-        "task",
-        "method",
-        "title",
-        "sweep",
-        "role",
-    ),
+    *("dataset", "source", "dataset_title", "suite", "features"),
+    *("task", "method", "title", "sweep", "role"),
     *("classifier", "classifier_title", "status", "reason", "warnings", "contamination", "tuned"),
     *("fit_file", "scores_file", "detail"),
 ]
@@ -50,7 +40,7 @@ class Results:
 
     @classmethod
     def read(cls, paths: Sequence[str], exhibit: Callable[[Any], Exhibit] | None) -> "Results":
-        table = _read(paths[0])
+        table = read_table(paths[0])
         # A benchmark is a dataset under one feature set.
         is_plain = table.groupby("dataset").features.transform("nunique") == 1
         table["benchmark"] = table.dataset.where(is_plain, table.dataset + "-" + table.features)
@@ -59,7 +49,9 @@ class Results:
         table["benchmark_title"] = table.dataset_title.where(is_plain, long_titles) + mark
         keys = ["dataset", "features", "task", "method"]
         shown = table[[*keys, "benchmark", "benchmark_title", "title", "style", "role", "sweep"]]
-        details = _read(paths[1]) if len(paths) > 1 else table.iloc[:0, :0].reindex(columns=_TEXT)
+        details = (
+            read_table(paths[1]) if len(paths) > 1 else table.iloc[:0, :0].reindex(columns=_TEXT)
+        )
         details = details.drop(columns=shown.columns.difference(keys), errors="ignore")
         return cls(table, details.merge(shown.drop_duplicates(keys), on=keys), exhibit)
 
@@ -67,6 +59,11 @@ class Results:
     def measured(self) -> pd.DataFrame:
         """The rows that have a result."""
         return self.table[self.table.status == "ok"]
+
+    @property
+    def plain_details(self) -> pd.DataFrame:
+        """The details of fits on clean data that are no part of a sweep."""
+        return self.details[(self.details.contamination == "") & (self.details.sweep == "")]
 
     def rows(self, *tasks: str) -> pd.DataFrame:
         """The measured rows of some tasks (by default `methods`), on clean data and unswept."""
@@ -83,7 +80,8 @@ class Results:
         return rows[rows.sweep == ""].drop_duplicates([*same_run, "classifier"])
 
 
-def _read(path: str) -> pd.DataFrame:
+def read_table(path: str) -> pd.DataFrame:
+    """Read a tidy table. Its text columns hold "" where they are empty or absent."""
     frame = pd.read_csv(path, dtype=dict.fromkeys(_TEXT, str), keep_default_na=False, na_values="")
     frame = frame.reindex(columns=frame.columns.union([*_TEXT, *_NUMBERS], sort=False))
     frame[_TEXT] = frame[_TEXT].astype("string").fillna("").apply(unescaped).astype(str)

@@ -18,7 +18,7 @@ from handful.core.types import Floats, Indices
 from handful.datasets.dataset import Dataset, Skipped, as_fractions
 from handful.reporting.curves import add_legend
 from handful.reporting.pages import render_page
-from handful.reporting.style import COLOURS, MARKERS, PAGE_WIDTH, save_figure
+from handful.reporting.style import PAGE_WIDTH, Style, numbered_style, save_figure
 from handful.studies.holdout import Cost, Estimate, recalls
 
 _PICKS_SHOWN = 300
@@ -59,7 +59,7 @@ class Shortlist:
     @cached_property
     def stands_for(self) -> dict[int, Indices]:
         """For each pick, the samples of its class that it is the nearest pick of, nearest first."""
-        members = {}
+        members: dict[int, Indices] = {}
         for rows in class_members(self.dataset.codes):
             picks = self.picks[np.isin(self.picks, rows)]
             rows = np.setdiff1d(rows, [*self.rejected, *picks]).astype(np.intp)
@@ -195,18 +195,14 @@ def _map(shortlist: Shortlist) -> Figure:
     figure = Figure(figsize=(PAGE_WIDTH, 4.2), layout="constrained")
     axis, legend = figure.subplots(), []
     for code in np.unique(codes)[: 3 * _PICKS_SHOWN]:
-        style = {
-            "color": COLOURS[code % len(COLOURS)],
-            "marker": MARKERS[code % len(MARKERS)],
-            "ls": "",
-        }
+        style: Style = {**numbered_style(code), "ls": ""}
         axis.plot(*points[codes == code].T, ms=3, mew=0, alpha=0.4, **style)
         axis.plot(
             *points[(codes == code) & np.isin(rows, picks)].T, ms=6, mec="black", zorder=3, **style
         )
         if 1 < len(data.classes) <= _LEGEND_CLASSES:
             legend.append((str(data.classes[code])[:30], style))
-    cross = {"color": "black", "marker": "x", "ls": ""}
+    cross: Style = {"color": "black", "marker": "x", "ls": ""}
     axis.plot(*points[np.isin(rows, rejected)].T, **cross)
     axis.set(xticks=[], yticks=[])
     kept = {"color": "white", "mec": "black", "marker": "o", "ms": 6, "ls": ""}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import matplotlib as mpl
 import numpy as np
@@ -10,6 +10,8 @@ import seaborn as sns
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+
+Style: TypeAlias = dict[str, Any]
 
 COLUMN_WIDTH = 3.5
 PAGE_WIDTH = 7.2
@@ -22,19 +24,24 @@ _DASHES = ("-", "--", "-.")
 _WIDE_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "Arial Unicode MS", "WenQuanYi Zen Hei")
 
 
-def line_style(method: Any) -> dict[str, Any]:
+def numbered_style(number: int) -> Style:
+    """Return the colour and marker of the method, class or dataset with this number."""
+    return {"color": COLOURS[number % len(COLOURS)], "marker": MARKERS[number % len(MARKERS)]}
+
+
+def line_style(method: Any, **changes: Any) -> Style:
     """Return how to draw the method of a table's row."""
     if method.role == "ceiling":
-        return {"color": "black", "linestyle": ":", "marker": "", "linewidth": 1.1}
+        return {"color": "black", "linestyle": ":", "marker": "", "linewidth": 1.1} | changes
     if method.role == "chance":
-        return {"color": "0.45", "linestyle": "--", "marker": "x", "linewidth": 1.1}
+        return {"color": "0.45", "linestyle": "--", "marker": "x", "linewidth": 1.1} | changes
     number = int(method["style"])
     return {
-        "color": COLOURS[number % len(COLOURS)],
-        "marker": MARKERS[number % len(MARKERS)],
+        **numbered_style(number),
         "linestyle": _DASHES[number // len(COLOURS) % len(_DASHES)],
         "linewidth": 1.6 if method.role == "control" else 0.8,
         "zorder": 3 if method.role == "control" else 2,
+        **changes,
     }
 
 
@@ -52,7 +59,7 @@ def panels(
     return figure, axes[:count]
 
 
-def save_figure(draw: Callable[[], Figure], paths: Iterable[Any]) -> None:
+def save_figure(draw: Callable[[], Figure], paths: Iterable[Any], dpi: int = 200) -> None:
     """Draw in the house style, and write one file a path."""
     installed = {font.name for font in font_manager.fontManager.ttflist}
     settings: Any = {
@@ -73,5 +80,5 @@ def save_figure(draw: Callable[[], Figure], paths: Iterable[Any]) -> None:
         figure = draw()
         for path in paths:
             is_pdf = isinstance(path, Path) and path.suffix == ".pdf"
-            figure.savefig(path, dpi=200, metadata={"CreationDate": None} if is_pdf else None)
+            figure.savefig(path, dpi=dpi, metadata={"CreationDate": None} if is_pdf else None)
             figure.set_layout_engine("none")  # Laying out is most of the cost, and is done.

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from handful.reporting.blocks import Block, Heading, Plot, Table
 from handful.reporting.curves import add_legend
 from handful.reporting.results import at_headline, per_fit
-from handful.reporting.style import COLOURS, MARKERS, panels
+from handful.reporting.style import numbered_style, panels
 
 _MEASURES = {
     "error": ("Test error (%)", 100),
@@ -26,9 +26,7 @@ def parameter_blocks(measured: pd.DataFrame) -> Iterator[Block]:
     if len(swept) or len(tuned):
         yield Heading("Parameters")
     swept = swept[swept.headline_budget.isna() | swept.index.isin(at_headline(swept).index)]
-    for entry, rows in swept.groupby(
-        swept.method.str.partition("[")[0] if len(swept) else "method", sort=False
-    ):
+    for entry, rows in swept.groupby(swept.method.str.replace(r"\[.*", "", regex=True), sort=False):
         measure = next(name for name in _MEASURES if name in rows and rows[name].notna().any())
         points = rows.sweep.map(json.loads)
         for parameter in points.iloc[0]:
@@ -51,10 +49,7 @@ def _plot(rows: pd.DataFrame, parameter: str, measure: str) -> Figure:
     groups = rows.groupby("classifier_title", sort=False)
     figure, axes = panels(len(groups), sharey=True)
     values = pd.Index(rows.value.unique())
-    styles = {
-        title: {"color": COLOURS[number % len(COLOURS)], "marker": MARKERS[number % len(MARKERS)]}
-        for number, title in enumerate(rows.benchmark_title.unique())
-    }
+    styles = {title: numbered_style(n) for n, title in enumerate(rows.benchmark_title.unique())}
     for axis, (classifier, shown) in zip(axes, groups, strict=True):
         for title, own in shown.groupby("benchmark_title", sort=False):
             scores = (scale * own[measure]).groupby(own.value, sort=False)

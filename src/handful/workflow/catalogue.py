@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
 from importlib.resources import files
-from inspect import Parameter, signature
+from inspect import Parameter, isclass, signature
 from itertools import product
 from typing import Any, TypeVar
 
@@ -57,13 +57,13 @@ class Variant:
 class Catalogue:
     """Resolves names. An entry of the configuration replaces ours of the same name."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config | None = None) -> None:
         ours = _read("handful.workflow", "methods.yaml")
         datasets = _read("handful.datasets", "catalogue.yaml")
         self._our_methods = {name: Method.read(entry) for name, entry in ours["methods"].items()}
         self._our_sources = {name: Source.read(entry) for name, entry in datasets.items()}
-        self._features = ours["features"] | config.features
-        self._config = config
+        self._config = config or Config(run="catalogue", studies=[])
+        self._features = ours["features"] | self._config.features
 
     def source(self, name: str) -> Source:
         return _inherit("dataset", name, self._config.datasets, self._our_sources)
@@ -201,9 +201,12 @@ def _check_parameters(spec: Spec, where: str) -> None:
     """Import a user's entry, so that a misspelling is refused before any job runs."""
     for nested in nested_specs(spec):
         try:
-            accepted = signature(load(nested["import"])).parameters
+            maker = load(nested["import"])
+            accepted = signature(maker).parameters
         except Exception as error:  # Importing a user's file can raise anything.
             raise InputError(f"{where}: cannot import {nested['import']}: {error}") from error
+        if isclass(maker) and not hasattr(maker, "get_params"):  # Its budget could not be set.
+            raise InputError(f"{where}: {maker.__name__} must extend sklearn.base.BaseEstimator.")
         if all(parameter.kind != Parameter.VAR_KEYWORD for parameter in accepted.values()):
             for name in nested["params"]:
                 if name not in accepted:

@@ -171,13 +171,10 @@ class CellPlanner:
                 paths = [file.name for file in source.files]
             if is_general and not paths:
                 raise InputError(f"datasets.{name} needs `path`, `files` or `reader`.")
-            arguments = source.model_dump(
-                include={"reader", "options", "take", "frames_per_second"}
-            )
             content = None if inputs else [content_digest(Path(path)) for path in paths]
             code = [source.reader, *(_READERS if is_general else [])]
             self._datasets[name] = self._graph.store(
-                "read", name, inputs, arguments | {"paths": paths}, code, content
+                "read", name, inputs, source.reading | {"paths": paths}, code, content
             )
         return self._datasets[name]
 

@@ -99,6 +99,11 @@ class Source(Strict):
     terms: str = ""
     shaped_defaults: bool = False
 
+    @property
+    def reading(self) -> dict[str, Any]:
+        """The keys that decide what is read from its files."""
+        return self.model_dump(include={"reader", "options", "take", "frames_per_second"})
+
 
 class Split(Strict):
     per_class: PositiveInt | None = None
@@ -173,6 +178,7 @@ class Config(Strict):
     time_limit: PositiveFloat = 600
     partial: bool = False
     tables: str | None = None
+    compare_with: str = "reports/published"
     studies: list[Name]
     datasets: dict[Name, Source] = {}
     features: dict[Name, list[Name | Method]] = {}

@@ -1,6 +1,7 @@
 """The studies: for each, the tasks that it sets and the module that reports it."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -68,3 +69,9 @@ STUDIES = {
         has_details=True,
     ),
 }
+
+
+def tables_in(folder: str | Path, study: str) -> list[str]:
+    """Find a study's tidy table in a folder, then its table of details. Either may be gzipped."""
+    names = [f"{study}{part}.csv{packing}" for part in ("", "_details") for packing in ("", ".gz")]
+    return [str(Path(folder, name)) for name in names if Path(folder, name).exists()]

@@ -1,6 +1,7 @@
 """Image features from a pretrained network. Needs the `embeddings` extra."""
 
 import hashlib
+import os
 import sqlite3
 from contextlib import closing
 from functools import cached_property
@@ -45,7 +46,7 @@ class Embeddings(ImageStep):
             pictures = np.repeat(pictures[..., None], 3, axis=3)
         identity = f"{self._network[2]} {pictures.shape[1:]}".encode()
         keys = [hashlib.sha256(identity + picture.tobytes()).digest() for picture in pictures]
-        folder = pooch.cache_location(pooch.os_cache("handful"), env="HANDFUL_CACHE")
+        folder = Path(os.environ.get("HANDFUL_CACHE") or pooch.os_cache("handful"))
         folder.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(folder / "embeddings.sqlite", timeout=120)) as cache:
             cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, value BLOB)")

@@ -31,7 +31,8 @@ def resize(images: Array, shape: Sequence[int]) -> Array:
         return np.stack([resize(images[..., channel], shape) for channel in range(3)], axis=3)
     resized = np.empty((len(images), height, width), dtype=np.float32)
     for target, image in zip(resized, images.astype(np.float32), strict=True):
-        target[...] = Image.fromarray(image).resize((width, height), Image.Resampling.BILINEAR)
+        smaller = Image.fromarray(image).resize((width, height), Image.Resampling.BILINEAR)
+        target[...] = np.asarray(smaller)
     return resized
 
 

@@ -57,7 +57,7 @@ def table_dataset(
         columns=tuple(features),
         notes=tuple(notes),
     )
-    return dataset.without(~(np.isfinite(dataset.samples)).any(axis=1), "no values")
+    return dataset.without(np.isfinite(dataset.samples).sum(axis=1) == 0, "no values")
 
 
 def find_column(cells: pd.DataFrame, wanted: str) -> str:

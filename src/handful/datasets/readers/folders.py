@@ -68,7 +68,11 @@ def _walk(top: Path) -> Iterator[Member]:
         folders[:] = [n for n in folders if n[0] != "." and (here / n).resolve() not in above]
         for file in (here / name for name in files):
             size = file.stat().st_size if file.is_file() else 0
-            yield Member(PurePosixPath(file.relative_to(top)), size, partial(file.open, "rb"))
+            yield Member(PurePosixPath(file.relative_to(top)), size, partial(_open, file))
+
+
+def _open(file: Path) -> IO[bytes]:
+    return file.open("rb")
 
 
 def _checked(

@@ -21,7 +21,7 @@ from handful.reporting.results import (
     self_scored,
 )
 from handful.reporting.statistics import Comparison, score_matrix
-from handful.reporting.style import COLOURS, MARKERS, panels
+from handful.reporting.style import COLOURS, Style, numbered_style, panels
 from handful.reporting.sweeps import parameter_blocks
 from handful.reporting.tables import formatted, mean_sd
 
@@ -44,7 +44,7 @@ def section(results: Results) -> Iterator[Block]:
             caption = f"Mean accuracy (%) over {suite}: {', '.join(own.benchmark_title.unique())}."
             yield Table(f"overview_suite{number + 1}", caption, cells)
         yield timing_table(rows)
-        yield from _granularities(rows, results.details)
+        yield from _granularities(rows, results.plain_details)
     judged = results.rows("judged")
     fits = self_scored(judged[judged.split == 0])
     if results.exhibit and len(fits):
@@ -58,7 +58,7 @@ def section(results: Results) -> Iterator[Block]:
 
 
 def _granularities(rows: pd.DataFrame, details: pd.DataFrame) -> Iterator[Block]:
-    steps = details[(details.title == control_of(rows)) & (details.contamination == "")]
+    steps = details[details.title == control_of(rows)]
     if steps.empty:
         return
     yield Heading("Granularities")
@@ -77,7 +77,8 @@ def _granularities(rows: pd.DataFrame, details: pd.DataFrame) -> Iterator[Block]
 def _against_vote(steps: pd.DataFrame, votes: pd.Series) -> Figure:
     groups = list(benchmarks(steps))
     figure, axes = panels(len(groups), height=1.5)
-    single, vote = {"color": COLOURS[1], "marker": "o"}, {"color": COLOURS[0], "linestyle": "--"}
+    single: Style = {"color": COLOURS[1], "marker": "o"}
+    vote: Style = {"color": COLOURS[0], "linestyle": "--"}
     for axis, (name, title, own) in zip(axes, groups, strict=True):
         means = 100 * own.groupby("granularity").accuracy.mean()
         axis.plot(means.index, means, **single)
@@ -96,13 +97,8 @@ def _maps(fits: pd.DataFrame, open_row: Callable[[pd.Series], Exhibit]) -> Figur
         codes = exhibit.codes[exhibit.arrays["map_rows"]]
         for axis, stage in zip(axes[2 * place :], ("before", "after"), strict=False):
             for code in np.unique(codes):
-                style = {
-                    "color": COLOURS[code % len(COLOURS)],
-                    "marker": MARKERS[code % len(MARKERS)],
-                }
-                axis.plot(
-                    *exhibit.arrays[f"map_{stage}"][codes == code].T, ls="", ms=2, mew=0, **style
-                )
+                points = exhibit.arrays[f"map_{stage}"][codes == code]
+                axis.plot(*points.T, ls="", ms=2, mew=0, **numbered_style(code))
             axis.set(title=f"{fit.benchmark_title}, {stage}", xticks=[], yticks=[])
     return figure
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from handful.core.linear import spaced
 from handful.reporting.blocks import Block, Finding, Heading, Paragraph, Plot, Table
 from handful.reporting.curves import curves
 from handful.reporting.pictures import Strip, contact_sheet
@@ -132,11 +133,7 @@ def _stage_sheet(exhibits: dict[str, Exhibit]) -> Figure:
         stages = {reason: rejected[reasons == reason] for reason in np.unique(reasons)}
         stages["pruned"] = np.setdiff1d(np.arange(len(exhibit.codes)), [*rejected, *picks])
         for stage, rows in (stages | {"kept": picks}).items():
-            sample = rows[
-                np.unique(np.linspace(0, len(rows), _TILES, endpoint=False).astype(int))[
-                    : len(rows)
-                ]
-            ]
+            sample = spaced(rows, _TILES)
             strip = Strip(exhibit.samples[sample], marked=exhibit.is_outlier[sample].tolist())
             strips[f"{kind}: {stage} ({len(rows):,})"] = strip
     return contact_sheet(strips)

@@ -10,14 +10,14 @@ from handful.reporting.blocks import Block, Finding, Heading, Paragraph, Plot, T
 from handful.reporting.curves import add_legend, curves
 from handful.reporting.judged import judged_blocks
 from handful.reporting.label_noise import label_noise_blocks
-from handful.reporting.results import Results, at_headline, benchmarks
+from handful.reporting.results import Results, at_headline
 from handful.reporting.statistics import score_matrix
-from handful.reporting.style import COLOURS, panels
+from handful.reporting.style import COLOURS, Style, panels
 from handful.reporting.sweeps import parameter_blocks
 from handful.reporting.tables import mean_sd
 
 _LABELS = "Labels a class"
-_ONLINE_LINES = {
+_ONLINE_LINES: dict[str, tuple[str, Style]] = {
     "accuracy": ("Updated", {"color": COLOURS[0], "marker": "o"}),
     "retrained_accuracy": ("Retrained", {"color": COLOURS[1], "marker": "x", "linestyle": "--"}),
     "stream_accuracy": ("On the arrivals so far", {"color": "0.45", "linestyle": ":"}),
@@ -41,11 +41,7 @@ def section(results: Results) -> Iterator[Block]:
         yield _standing(chosen, "With the labels chosen by a selector, accuracy on the pool")
         caption = "Accuracy (%) on the pool, by the mean number of labels a class."
         yield from _by_budget(chosen, "pool_accuracy", "chosen", caption)
-    if len(
-        steps := results.details[
-            (results.details.contamination == "") & (results.details.sweep == "")
-        ]
-    ):
+    if len(steps := results.plain_details):
         yield from _online(steps)
     yield from label_noise_blocks(results)
     yield from parameter_blocks(results.measured)
@@ -95,9 +91,9 @@ def _online(steps: pd.DataFrame) -> Iterator[Block]:
 
 
 def _online_curves(steps: pd.DataFrame) -> Figure:
-    groups = [(t, *stream) for _, t, own in benchmarks(steps) for stream in own.groupby("detail")]
+    groups = list(steps.groupby(["benchmark_title", "detail"], sort=False))
     figure, axes = panels(len(groups))
-    for axis, (title, stream, own) in zip(axes, groups, strict=True):
+    for axis, ((title, stream), own) in zip(axes, groups, strict=True):
         means = 100 * own.groupby("arrivals")[list(_ONLINE_LINES)].mean()
         for column, (_, style) in _ONLINE_LINES.items():
             axis.plot(means.index, means[column], **style)

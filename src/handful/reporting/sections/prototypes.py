@@ -11,7 +11,7 @@ from handful.reporting.curves import add_legend, curves
 from handful.reporting.label_noise import label_noise_blocks
 from handful.reporting.results import Results, at_headline, benchmarks, control_of
 from handful.reporting.sheets import class_sheet, has_pictures
-from handful.reporting.style import COLOURS, panels
+from handful.reporting.style import COLOURS, Style, panels
 from handful.reporting.sweeps import parameter_blocks
 from handful.reporting.tables import mean_sd
 
@@ -26,7 +26,7 @@ def section(results: Results) -> Iterator[Block]:
     if len(rows := results.rows()):
         yield from _by_size(results, rows)
     if len(automatic := results.rows("automatic")) and "chosen_by" in automatic:
-        yield from _chosen_sizes(automatic, results.details)
+        yield from _chosen_sizes(automatic, results.plain_details)
     yield from label_noise_blocks(results)
     yield from parameter_blocks(results.measured)
 
@@ -87,7 +87,7 @@ def _chosen_sizes(rows: pd.DataFrame, details: pd.DataFrame) -> Iterator[Block]:
         )
         yield Finding(f"{title}, prototypes a class and accuracy. {'; '.join(choices)}.")
     yield Table("chosen", "The size that each rule chose, split by split.", cells)
-    steps = details[(details.split == 0) & (details.contamination == "") & (details.sweep == "")]
+    steps = details[details.split == 0]
     steps = steps[steps.method == steps.groupby("benchmark").method.transform("first")]
     caption = (
         f"{steps.title.iloc[0]}: the training samples' misclassification measures against size, in "
@@ -99,7 +99,7 @@ def _chosen_sizes(rows: pd.DataFrame, details: pd.DataFrame) -> Iterator[Block]:
 def _measures(steps: pd.DataFrame) -> Figure:
     groups = list(benchmarks(steps))
     figure, axes = panels(len(groups), 2, height=2.1)
-    tolerance = {"color": COLOURS[0], "linestyle": "--", "linewidth": 1}
+    tolerance: Style = {"color": COLOURS[0], "linestyle": "--", "linewidth": 1}
     for axis, (_, title, own) in zip(axes, groups, strict=True):
         boxes = [{part: step[name] for part, name in _BOX.items()} for _, step in own.iterrows()]
         axis.bxp(boxes, range(len(own)), showfliers=False, medianprops={"color": COLOURS[1]})

@@ -65,7 +65,7 @@ def _timeline(fits: pd.DataFrame, details: pd.DataFrame) -> Figure:
         axis.axvspan(start, end, color="0.9", lw=0)
     for place, (_, fit) in enumerate(fits.iterrows()):
         times = details[(details.detail == "key frame") & (details.method == fit.method)].time
-        style = line_style(fit) | {"linestyle": "", "markersize": 5, "clip_on": False}
+        style = line_style(fit, linestyle="", markersize=5, clip_on=False)
         axis.plot(times, np.full(len(times), place), **style)
     axis.set_yticks(range(len(fits)), fits.title)
     axis.set(xlabel="Seconds", xlim=(edges[0], edges[-1]), ylim=(len(fits) - 0.5, -0.5))

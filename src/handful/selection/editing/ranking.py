@@ -21,8 +21,8 @@ class ISR(EditingRule):
         order = descending((diameter - to_own) / np.maximum(diameter - to_others, 1e-12 * diameter))
         starts = order[np.unique(codes[order], return_index=True)[1]]
         kept = np.isin(np.arange(len(X)), starts)
-        places, gaps = (column[:, 0] for column in nearest(X, X[starts]))
-        correct = codes[starts[places]] == codes
+        places, gaps = nearest(X, X[starts])
+        correct, gaps = codes[starts[places[:, 0]]] == codes, gaps[:, 0]
         for rows, block in DistancesTo(X).blocks(X[order]):
             for sample, distances in zip(order[rows], block, strict=True):
                 won = np.flatnonzero(distances < gaps)

@@ -73,7 +73,7 @@ def _distances_to_class_mean(X: Floats, codes: Indices) -> Floats:
     for rows in class_members(codes):
         own = take_rows(X, rows)
         centre = mean_row(own)
-        for block in row_blocks(*own.shape, 2**16):
+        for block in row_blocks(*own.shape, entries=2**16):
             distances[rows[block]] = np.sqrt(squared_norms(own[block] - centre))
     return distances
 

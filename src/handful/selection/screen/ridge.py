@@ -15,7 +15,7 @@ def coding_residuals(X: Floats, dictionary: Indices, ridge: float) -> Floats:
     centre, spectrum, axes = centred_axes(X[dictionary])
     shrinkage = spectrum / (spectrum + ridge)
     squares, leverages = np.empty(len(X)), np.empty(len(X))
-    for rows in row_blocks(*X.shape, 2**18):
+    for rows in row_blocks(*X.shape, entries=2**18):
         offsets = X[rows] - centre
         energies = np.square(offsets @ axes)
         squares[rows] = squared_norms(offsets) - energies @ (shrinkage * (2 - shrinkage))

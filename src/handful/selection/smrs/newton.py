@@ -82,7 +82,7 @@ def _descend(coding: Coding, working: Indices, target: float) -> Coding:
         if step and np.where(weights > 0, np.abs(gradient), -gradient).max() <= target:
             break
         direction = _model_minimum(hessian(), gradient, weights) - weights
-        improved = _line_search(coding, working, weights, direction, gradient @ direction)
+        improved = _line_search(coding, working, weights, direction, float(gradient @ direction))
         # Multiplying the weights by their scores is slow, but always descends.
         coding = improved or _recode(coding, working, weights * np.sqrt(1 - gradient))
     return coding

@@ -33,7 +33,7 @@ class Problem:
             rotated = np.matmul(X[rows] - centre, axes, out=self.samples[rows])
             self.energies[rows] = np.square(rotated) @ self.spectrum
 
-        in_parallel(rotate, list(row_blocks(*X.shape, _CACHED_ENTRIES)))
+        in_parallel(rotate, list(row_blocks(*X.shape, entries=_CACHED_ENTRIES)))
         self.largest_penalty = float(np.sqrt(self.energies.max()))  # lambda0, which alpha divides
 
 
@@ -82,7 +82,9 @@ class Coding:
     def scores(self, rows: Indices) -> Floats:
         """Return s: a candidate above 1 wants more weight, and one below 1 wants less."""
         problem = self.problem
-        blocks: list[slice | Indices] = list(row_blocks(len(rows), problem.rank, _CACHED_ENTRIES))
+        blocks: list[slice | Indices] = list(
+            row_blocks(len(rows), problem.rank, entries=_CACHED_ENTRIES)
+        )
         if len(rows) < problem.n_samples:
             blocks = [rows[block] for block in blocks]
         pieces = in_parallel(

@@ -12,16 +12,21 @@ from handful.workflow.jobs.stored import save_dataset
 from handful.workflow.loading import load
 
 
-def read(
-    output: Path,
+def read(output: Path, **source: Any) -> None:
+    dataset = read_source(**source)
+    print(*dataset.notes, *dataset.skipped, sep="\n")
+    save_dataset(output, source, dataset)
+
+
+def read_source(
     *,
     reader: str,
     paths: list[str],
     options: dict[str, Any],
     take: dict[str, int],
     frames_per_second: float | None,
-    folder: str = ".",
-) -> None:
+    folder: str | Path = ".",
+) -> Dataset:
     dataset: Dataset = load(reader)(*(Path(folder, path) for path in paths), **options)
     if dataset.is_labelled:
         dataset = dataset.without(dataset.labels == "", "no label")
@@ -33,5 +38,4 @@ def read(
         dataset = dataset.subset(np.sort(np.concatenate(rows)))
     if frames_per_second:
         dataset = replace(dataset, times=np.arange(len(dataset)) / frames_per_second)
-    print(*dataset.notes, *dataset.skipped, sep="\n")
-    save_dataset(output, {"reader": reader, "paths": paths, "options": options}, dataset)
+    return dataset

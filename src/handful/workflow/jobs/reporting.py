@@ -36,7 +36,7 @@ def section(
     key: str,
 ) -> None:
     results = Results.read(tables, _exhibit if has_results else None)
-    blocks = _blocks(study, results)
+    blocks = blocks_of_study(study, results)
     with by_rename(figures) as figure_draft, by_rename(formatted) as table_draft:
         content = write_section(study, results, blocks, figure_draft, table_draft)
     table = os.path.relpath(tables[0], output.parent.parent)
@@ -48,7 +48,7 @@ def figure(
 ) -> None:
     """Draw one figure of a section alone."""
     results = Results.read(tables, _exhibit if has_results else None)
-    blocks = _blocks(study, results)
+    blocks = blocks_of_study(study, results)
     plots = {block.name: block for block in blocks if isinstance(block, Plot)}
     if output.stem not in plots:
         raise unknown(f"figure of {study} named", output.stem, plots)
@@ -63,7 +63,7 @@ def index(output: Path, failed: Path, *, run: str, sections: list[tuple[str, str
     write_text(failed, "".join(f"{path}\n" for content in current for path in content["retry"]))
 
 
-def _blocks(study: str, results: Results) -> Iterator[Block]:
+def blocks_of_study(study: str, results: Results) -> Iterator[Block]:
     return all_blocks(results, load(f"handful.reporting.sections.{study}.section")(results))
 
 

@@ -26,7 +26,11 @@ def run_job(snakemake: Any) -> None:
     start = perf_counter()
     order = json.loads(snakemake.params.order)
     # These decide no result, so they are not arguments and changing them makes nothing stale.
-    circumstances = {"time_limit": float(snakemake.config["time_limit"]), "key": order["key"]}
+    circumstances = {
+        "time_limit": float(snakemake.config["time_limit"]),
+        "key": order["key"],
+        "inputs": list(snakemake.input),
+    }
     try:
         function = load(order["function"])
         wanted = {k: v for k, v in circumstances.items() if k in signature(function).parameters}

@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --constraint envs/requirements.txt --editable
+
+.PHONY: run test lint benchmarks
+
+run: .venv/installed ## The offline default run. Pass Snakemake's arguments in ARGS.
+	$(BIN)/handful run $(ARGS)
+
+test: .venv/installed-dev ## With HANDFUL_DATA_MIRROR set, the tests on real data too.
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --dist=loadgroup $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile rules
+	$(BIN)/lint-imports
+	$(BIN)/snakemake --lint
+
+benchmarks: .venv/installed .venv-peers/installed ## Rewrites the tables of docs/performance.md.
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml envs/requirements.txt | $(BIN)/pip
+	$(INSTALL) .
+	touch $@
+
+.venv/installed-dev: pyproject.toml envs/requirements.txt | $(BIN)/pip
+	$(INSTALL) ".[dev,cluster,notebook]"
+	touch $@ .venv/installed
+
+.venv-peers/installed: benchmarks/peers.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/pip install --quiet --requirement $<
+	touch $@

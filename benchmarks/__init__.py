@@ -1,0 +1,1 @@
+"""Handful's speed beside its peers. `make benchmarks` runs all of it."""

@@ -1,0 +1,79 @@
+"""Clocks, memory, and calls into the peers' environment."""
+
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import numpy as np
+from threadpoolctl import threadpool_info
+
+from handful.studies.trial import Outcome
+from handful.workflow.guard import run_guarded
+
+_PEERS = Path(__file__).parents[1] / ".venv-peers" / "bin" / "python"
+
+
+class Row(NamedTuple):
+    """A line of the table. `is_met` is None where there is no target."""
+
+    work: str
+    ours: str
+    peer: str
+    result: str
+    target: str = ""
+    is_met: bool | None = None
+
+
+def timed(call: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
+    """Return the median of the seconds, and the last result."""
+    times = []
+    for _ in range(repeats):
+        start = perf_counter()
+        result = call()
+        times.append(perf_counter() - start)
+    return float(np.median(times)), result
+
+
+def peak_megabytes() -> float:
+    """The most that this process has held: libraries, input and all."""
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
+        1e6 if sys.platform == "darwin" else 1e6 / 1024
+    )
+
+
+def isolated(call: Callable[[], dict[str, Any]], time_limit: float = 3600) -> dict[str, Any]:
+    """Call in a new process, whose peak memory is its own. The result gains a `status`."""
+    (outcome,) = run_guarded([lambda: Outcome(call())], time_limit)
+    return outcome.measures
+
+
+def peer(name: str, **arguments: Any) -> dict[str, Any]:
+    """Call a function of peers.py, on as many threads as this process has now."""
+    threads = str(min(pool["num_threads"] for pool in threadpool_info()))
+    limits = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), threads)
+    with tempfile.TemporaryDirectory() as folder:
+        np.savez(file := Path(folder, "arrays.npz"), **arguments)
+        command = [_PEERS, "-W", "ignore", Path(__file__).with_name("peers.py"), name, file]
+        subprocess.run(command, check=True, env=os.environ | limits)
+        with np.load(file) as results:
+            return {key: value[()] for key, value in results.items()}
+
+
+def seconds(value: float) -> str:
+    return f"{1000 * value:.3g} ms" if value < 0.1 else f"{value:.3g} s"
+
+
+def versus(
+    work: str, ours: float, name: str, theirs: float, must: float = 0, note: str = ""
+) -> Row:
+    """Compare two times. `must` is how many times quicker we should be."""
+    ratio = theirs / ours
+    result = f"{ratio:,.{0 if ratio > 20 else 1}f}× as fast{'; ' if note else ''}{note}"
+    target = (f"{must:g}×", bool(ratio >= must)) if must else ()
+    return Row(work, seconds(ours), f"{name}: {seconds(theirs)}", result, *target)

@@ -1,0 +1,24 @@
+# snakemake --profile profiles/slurm [--slurm-... | --default-resources slurm_partition=NAME]
+# Memory and time come from the rules, by the size of each job's input.
+executor: slurm
+jobs: 100
+retries: 2 # Each doubles the memory and the time.
+latency-wait: 60
+local-cores: 2
+cores: 4 # The most that one submission asks for.
+set-threads:
+  fit: 1 + min(3, int(input.size_mb / 100))
+  evaluate: 1 + min(3, int(input.size_mb / 100))
+
+# Most jobs take seconds, less than a scheduler needs to start one.
+groups:
+  read: data
+  split: data
+  features: data
+  fit: cells
+  evaluate: cells
+  table: sections
+  table_with_details: sections
+  section: sections
+group-components:
+  cells: 8

@@ -1,0 +1,80 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from support import write_digits
+
+NAMES = ["-1", "=1+1", "naïve 猫"]
+
+
+@pytest.fixture
+def truth(wine):
+    wine.drop(columns="target").to_csv("rows.csv", index=False)
+    return wine.target.map(dict(enumerate(NAMES)))
+
+
+def filled(path, truth):
+    sheet = pd.read_csv(path, dtype={"label": str})
+    return sheet.assign(label=truth[sheet["index"]].to_numpy())
+
+
+def labels():
+    return pd.read_csv("out/labels.csv", dtype={"label": str}).replace("'=1+1", "=1+1")
+
+
+def test_two_rounds_label_nearly_everything_and_no_sheet_is_overwritten(handful, truth):
+    handful("annotate", "rows.csv", "--suggest", 9, "--out", "out")
+    first = filled("out/to_label.csv", truth)
+    assert (len(first), first.label.nunique()) == (9, 3)
+    first.to_csv("out/to_label.csv", index=False)
+    saved = Path("out/to_label.csv").read_bytes()
+
+    handful("annotate", "rows.csv", "--labels", "out/to_label.csv", "--out", "out")
+    assert (labels().label == truth).mean() > 0.88
+    assert labels().confidence.between(1 / 3, 1).all()
+    second = filled("out/to_label_2.csv", truth)
+    assert second["index"].is_unique
+    assert len(second) == 9 + 20
+    second.to_csv("second.csv", index=False, sep=";")
+
+    handful("annotate", "rows.csv", "--labels", "second.csv", "--out", "out")
+    assert (labels().label == truth).mean() > 0.94
+    assert (labels().source == "given").sum() == 29
+    assert Path("out/to_label.csv").read_bytes() == saved
+
+
+def test_empty_means_unlabelled_and_minus_one_is_a_class(handful, truth):
+    Path("sheet.csv").write_text("Index,Label\n0,-1\n1,\n100,b\n")
+    handful("annotate", "rows.csv", "--labels", "sheet.csv", "--out", "out")
+    assert set(labels().label) == {"-1", "b"}
+    assert labels().source[:2].tolist() == ["given", "spread"]
+
+
+def test_files_are_found_by_path_after_the_folder_has_grown(handful, tmp_path):
+    paths = write_digits(tmp_path / "loose", ["", ""], 20)
+    Path("sheet.csv").write_text("index,id,label\n0,1-0.png,one\n7,0-0.png,zero\n")
+    handful("annotate", "loose", "--labels", "sheet.csv", "--out", "out")
+    expected = [["zero", "one"][int(path.name[0])] for path in paths]
+    assert labels().label.tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("sheet", "cause"),
+    [
+        ("index,label\n0,\n", "label column is empty"),
+        ("index,label\n999,a\n", "Row 2: '999' is not in the input"),
+        ("index,label\n0,a\n0,b\n", "differently"),
+        ("name,label\nx,a\n", "needs a column"),
+    ],
+)
+def test_a_faulty_sheet_is_refused(handful, truth, sheet, cause):
+    Path("sheet.csv").write_text(sheet)
+    with pytest.raises(SystemExit, match=cause):
+        handful("annotate", "rows.csv", "--labels", "sheet.csv", "--out", "out")
+
+
+def test_a_sheet_named_like_the_output_is_not_overwritten(handful, truth):
+    Path("labels.csv").write_text("index,label\n0,a\n100,b\n")
+    with pytest.raises(SystemExit, match="in the way"):
+        handful("annotate", "rows.csv", "--labels", "labels.csv", "--out", ".")
+    assert Path("labels.csv").read_text() == "index,label\n0,a\n100,b\n"

@@ -1,0 +1,66 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from handful.core.errors import InputError
+from handful.datasets.contamination import contaminate
+from handful.datasets.dataset import Dataset
+from handful.datasets.splits import count_repeats, draw_splits
+
+RNG = np.random.default_rng(0)
+LABELS = np.repeat([0, 1, 2], [60, 30, 10])
+DATA = Dataset.of(RNG.integers(256, size=(100, 8, 8), dtype=np.uint8), LABELS)
+RULES = [{"per_class": 5}, {"share": 0.7}, {"folds": 4}, {"folds": 2, "max_train": 10}]
+
+
+@pytest.mark.parametrize(
+    ("rule", "counts"),
+    [
+        ({"per_class": 5}, [5, 5, 5]),
+        ({"per_class": 20}, [20, 20, 9]),
+        ({"share": 0.7}, [42, 21, 7]),
+        ({"folds": 5}, [48, 24, 8]),
+        ({"share": 0.5, "max_train": 10}, [6, 3, 1]),
+    ],
+)
+def test_each_rule_trains_on_what_it_says(rule, counts):
+    for train, test in draw_splits(DATA, 0, repeats=2, **rule):
+        assert np.bincount(LABELS[train]).tolist() == counts
+        assert set(LABELS[test]) == {0, 1, 2}
+        assert not set(train) & set(test)
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_the_seed_decides_and_no_group_is_on_both_sides(rule):
+    grouped = replace(DATA, groups=np.arange(100) % 13)
+    first, again, other = (list(draw_splits(grouped, seed, **rule)) for seed in (0, 0, 1))
+    assert np.array_equal(first[0][0], again[0][0])
+    assert not np.array_equal(first[0][0], other[0][0])
+    for train, test in first:
+        assert not set(grouped.groups[train]) & set(grouped.groups[test])
+
+
+def test_the_standard_split_is_the_publishers():
+    ((train, test),) = draw_splits(DATA.with_test_set(DATA), 0, standard=True)
+    assert (train.tolist(), test.tolist()) == (list(range(100)), list(range(100, 200)))
+    with pytest.raises(InputError, match="no standard split"):
+        list(draw_splits(DATA, 0, standard=True))
+
+
+def test_repeated_test_rows_are_counted():
+    assert count_repeats(np.array([[0.0], [1], [-0.0], [2], [1]]), [0, 1], [2, 3, 4]) == 2
+
+
+@pytest.mark.parametrize(
+    ("kind", "changed"), [("labels", 0), ("pixels", 0.3), ("occlusion", 0.25), ("foreign", 1)]
+)
+def test_contamination_spoils_its_share_in_its_way(kind, changed):
+    before, foreign = DATA.samples.copy(), RNG.random((50, 16, 16, 3))
+    spoilt = contaminate(DATA.samples, LABELS, kind, 0.3, np.random.RandomState(0), foreign)
+    assert spoilt.is_outlier.sum() == 30
+    assert np.array_equal(DATA.samples, before)
+    assert np.array_equal(spoilt.codes != LABELS, spoilt.is_outlier & (kind == "labels"))
+    if changed:
+        share = (spoilt.samples != before[spoilt.is_outlier]).mean()
+        assert share == pytest.approx(changed, abs=0.03)

@@ -1,0 +1,119 @@
+"""A table as people really save it reads like the clean one, or the message names the cause."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import load_iris
+
+from handful.core.errors import InputError
+from handful.datasets.readers.any import read
+
+IRIS = load_iris()
+FRAME = pd.DataFrame(IRIS.data, columns=list("abcd")).assign(label=IRIS.target_names[IRIS.target])
+CLEAN = FRAME.to_csv(index=False)
+SPELLINGS = {
+    "clean": CLEAN,
+    "semicolons and decimal commas": FRAME.to_csv(index=False, sep=";", decimal=","),
+    "quoted decimal commas": FRAME.to_csv(index=False, decimal=","),
+    "tabs": FRAME.to_csv(index=False, sep="\t"),
+    "a byte-order mark and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "a title": "Iris measurements\n\n" + CLEAN,
+    "a padded title": "Iris measurements,,,,\n,,,,\n" + CLEAN,
+    "empty rows": CLEAN.replace("\n7.0", "\n\n,,,,\n7.0") + ",,,,\n",
+    "no header": FRAME.to_csv(index=False, header=False),
+    "capitals": CLEAN.replace("label", "Label"),
+    "spaces after commas": CLEAN.replace(",", ", "),
+    "trailing commas": CLEAN.replace("\n", ",\n"),
+    "pandas's index": FRAME.to_csv(),
+    "the label first": FRAME[["label", *"abcd"]].to_csv(index=False),
+    "an id": FRAME.assign(sample_id=np.arange(150) * 7).to_csv(index=False),
+    "free text": FRAME.assign(remark=[f"seen on day {i}" for i in range(150)]).to_csv(index=False),
+}
+
+
+def read_text(folder, text, name="table.csv", **options):
+    (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return read(folder / name, **options)
+
+
+def assert_is_iris(dataset):
+    assert np.array_equal(dataset.samples, IRIS.data)
+    assert dataset.labels.tolist() == FRAME.label.tolist()
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_delimited_text(tmp_path, spelling):
+    assert_is_iris(read_text(tmp_path, SPELLINGS[spelling]))
+
+
+def test_xlsx_with_a_title_and_a_second_sheet(tmp_path):
+    with pd.ExcelWriter(tmp_path / "t.xlsx") as book:
+        pd.DataFrame(["About"]).to_excel(book, sheet_name="Notes")
+        FRAME.to_excel(book, sheet_name="Data", index=False, startrow=2, startcol=1)
+        book.sheets["Data"]["A1"] = "Iris"
+    assert_is_iris(read(tmp_path / "t.xlsx"))
+
+
+def test_parquet_with_a_column_of_embeddings(tmp_path):
+    pd.DataFrame({"vector": list(IRIS.data), "label": FRAME.label}).to_parquet(
+        tmp_path / "t.parquet"
+    )
+    assert_is_iris(read(tmp_path / "t.parquet"))
+
+
+def test_arff_with_padded_values(tmp_path):
+    head = "@relation iris\n" + "".join(f"@attribute {name} numeric\n" for name in "abcd")
+    head += "@attribute kind {setosa, versicolor, virginica}\n@data\n"
+    rows = FRAME.to_csv(index=False, header=False).replace(",", ",  ").replace("\n", " \n ")
+    assert_is_iris(read_text(tmp_path, head + rows, "t.arff"))
+
+
+def test_every_column_and_gap_is_accounted_for(tmp_path):
+    frame = FRAME.astype(object).assign(ID=range(1000, 1150), colour=["red", "blue"] * 75)
+    frame.loc[3, "a"], frame.loc[4, "a"] = "?", ""
+    dataset = read_text(tmp_path, frame.to_csv(index=False))
+    assert dataset.columns == (*"abcd", "colour = blue", "colour = red")
+    assert dataset.ids[0] == "1000"
+    assert np.argwhere(np.isnan(dataset.samples)).tolist() == [[3, 0], [4, 0]]
+    for fact in ("'ID' looks like an id", "'a' has 2 gap(s)", "'colour' is a category"):
+        assert fact in " ".join(dataset.notes)
+
+
+def test_only_an_empty_cell_or_a_question_mark_means_no_label(tmp_path):
+    dataset = read_text(tmp_path, "x,label\n1,-1\n2,\n3,NA\n4,?\n5,none\n")
+    assert dataset.labels.tolist() == ["-1", "", "NA", "", "none"]
+
+
+def test_a_test_set_is_read_by_the_training_sets_column_names(tmp_path):
+    FRAME.to_csv(tmp_path / "train.csv", index=False)
+    FRAME[["label", *"dcba"]].to_csv(tmp_path / "test.csv", index=False)
+    dataset = read(tmp_path / "train.csv", tmp_path / "test.csv")
+    assert_is_iris(dataset.subset(dataset.is_test))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        (CLEAN.replace("4.9,3.0", "4.9x,3.0", 1), r"Row 3, 'a': '4.9x' is not a number"),
+        (CLEAN.replace("4.9,3.0", "4,9,3.0", 1), "Row 3 has 6 cells"),
+        (CLEAN.replace("4.9,3.0", "inf,3.0", 1), "Row 3, 'a'.*infinite"),
+        (CLEAN.replace("a,b", "a,a", 1), "Two columns are named 'a'"),
+        (CLEAN.replace("setosa", "sétosa").encode("cp1252"), "not UTF-8"),
+        (
+            FRAME.rename(columns={"label": "kind"})
+            .assign(site=["x", "y"] * 75)
+            .to_csv(index=False),
+            "'kind', 'site' could be the label",
+        ),
+    ],
+    ids=range(7),
+)
+def test_what_cannot_be_read_safely_is_refused_with_its_cause(tmp_path, text, cause):
+    with pytest.raises(InputError, match=f"table.csv.*{cause}"):
+        read_text(tmp_path, text)
+
+
+def test_a_misspelt_column_gets_the_nearest_name(tmp_path):
+    with pytest.raises(InputError, match="Did you mean 'label'"):
+        read_text(tmp_path, CLEAN, label="lable")

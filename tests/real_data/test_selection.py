@@ -1,0 +1,115 @@
+"""The selectors' claims. `pytest -rP` shows the figures."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.model_selection import RepeatedStratifiedKFold
+from sklearn.svm import SVC
+
+import handful
+from benchmarks import data
+from handful.core.linear import unit_rows
+from handful.datasets.contamination import contaminate
+from handful.datasets.features.pixels import Pixels
+from handful.datasets.splits import draw_splits
+
+pytestmark = pytest.mark.real_data
+
+# Training images and picks a class.
+SIX_SETS = {
+    "usps": (400, 10),
+    "yaleb": (51, 7),
+    "coil20": (48, 5),
+    "pie": (28, 3),
+    "orl": (7, 2),
+    "umist": (15, 3),
+}
+JUDGES = {"nn": handful.NearestNeighbour(), "ns": handful.NearestSubspace(), "svm": SVC(C=10)}
+
+
+def accuracy(selector, judge, X, y, X_test, y_test):
+    return 100 * judge.fit(X[selector.indices_], y[selector.indices_]).score(X_test, y_test)
+
+
+def test_the_leads_on_six_image_sets():
+    rows = []
+    for name, (size, budget) in SIX_SETS.items():
+        for seed in range(3):
+            split = data.split(name, seed, per_class=size, max_test=1000)
+            for method in ("SMRS", "DSMRS", "KMedoids", "MarginSelector"):
+                selector = getattr(handful, method)(budget).fit(*split[:2])
+                scores = {j: accuracy(selector, judge, *split) for j, judge in JUDGES.items()}
+                rows.append({"method": method, **scores})
+    print(means := pd.DataFrame(rows).groupby("method").mean())
+    assert (means.loc["DSMRS"] - means.loc["SMRS"] >= 5).all()
+    assert (means.loc["MarginSelector"] - means.loc["KMedoids"] >= [5, 1, 1]).all()
+
+
+def test_margin_selection_on_dirty_fashion():
+    junk, leads = [], []
+    for seed in range(5):
+        images, y, is_junk, tests, y_test = data.dirty_fashion(seed)
+        split = unit_rows(data.rows_of(images)), y, unit_rows(data.rows_of(tests)), y_test
+        margin, medoids = (
+            s(25).fit(*split[:2]) for s in (handful.MarginSelector, handful.KMedoids)
+        )
+        junk.append(is_junk[margin.indices_].sum())
+        leads.append(
+            accuracy(margin, JUDGES["nn"], *split) - accuracy(medoids, JUDGES["nn"], *split)
+        )
+    print(junk, leads)
+    assert np.mean(junk) <= 3
+    assert np.mean(leads) >= 3
+
+
+@pytest.mark.parametrize(("name", "size", "budget"), [("usps", 200, 10), ("yaleb", 51, 7)])
+def test_dsmrs_picks_at_most_half_the_outliers_of_smrs(name, size, budget):
+    dataset, foreign = handful.load_dataset(name), handful.load_dataset("coil20").samples
+    train, _ = next(draw_splits(dataset, 0, per_class=size))
+    shares = {handful.SMRS: [], handful.DSMRS: []}
+    for kind in ("foreign", "labels", "pixels", "occlusion"):
+        images, rng = dataset.samples[train], np.random.RandomState(0)
+        spoilt = contaminate(images, dataset.codes[train], kind, 0.1, rng, foreign)
+        if spoilt.samples is not None:
+            images[spoilt.is_outlier] = spoilt.samples
+        for selector, found in shares.items():
+            picks = selector(budget).fit(Pixels().transform(images), spoilt.codes).indices_
+            found.append(spoilt.is_outlier[picks].mean())
+    print(shares)
+    assert np.mean(shares[handful.DSMRS]) <= np.mean(shares[handful.SMRS]) / 2
+
+
+@pytest.mark.parametrize("name", [*SIX_SETS, "mnist", "fashion_mnist"])
+def test_the_screen_rejects_little_of_a_clean_set(name):
+    X, y = data.split(name, per_class=SIX_SETS.get(name, (400,))[0], max_test=10)[:2]
+    print(share := len(handful.Screened(handful.AllData()).fit(X, y).rejected_) / len(X))
+    assert share < 0.05
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("iris", (94.4, 15.0)),
+        ("wine", (93.8, 15.5)),
+        ("sonar", (78.6, 28.1)),
+        ("ionosphere", (86.7, 6.8)),
+    ],
+)
+def test_drop3_agrees_with_an_independent_implementation(name, expected):
+    (X, y), found = data.standardised(name), []
+    for train, test in RepeatedStratifiedKFold(n_splits=10, n_repeats=3, random_state=0).split(
+        X, y
+    ):
+        rule, judge = handful.DROP3().fit(X[train], y[train]), handful.NearestNeighbour(3)
+        score = accuracy(rule, judge, X[train], y[train], X[test], y[test])
+        found.append((score, 100 * len(rule.indices_) / len(train)))
+    print(np.mean(found, axis=0))
+    assert np.mean(found, axis=0) == pytest.approx(expected, abs=3)
+
+
+def test_src_is_near_wrights_figure():
+    faces = handful.load_dataset("yaleb")
+    X, y = Pixels(shape=(24, 21)).transform(faces.samples), faces.codes
+    train, test = next(draw_splits(faces, 0, share=0.5))
+    print(score := 100 * handful.SRC().fit(X[train], y[train]).score(X[test], y[test]))
+    assert score == pytest.approx(97.1, abs=2)

@@ -1,0 +1,68 @@
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from handful.reporting.blocks import Finding
+from handful.reporting.ranking import ranking_blocks
+from handful.reporting.statistics import Comparison, score_matrix
+
+SCORES = pd.DataFrame(
+    np.random.default_rng(0).random((10, 4)) + np.array([0.6, 0.3, 0, 0]), columns=[*"abcd"]
+)
+
+
+def tidy(scores, splits=1):
+    rows = scores.stack().rename_axis(["source", "title"]).rename("accuracy").reset_index()
+    return pd.concat([rows.assign(benchmark=rows.source, role="", style=0)] * splits)
+
+
+def test_friedman_follows_its_formula():
+    ranks, (n, k) = Comparison(SCORES).mean_ranks, SCORES.shape
+    statistic = 12 * n / (k * (k + 1)) * ((ranks**2).sum() - k * (k + 1) ** 2 / 4)
+    assert Comparison(SCORES).friedman_p == pytest.approx(stats.chi2.sf(statistic, k - 1))
+    assert ranks.index[0] == "a"
+
+
+def test_the_critical_difference_is_exceeded_one_time_in_twenty_by_chance():
+    ranks = np.random.default_rng(0).random((4000, 50, 4)).argsort(axis=2).mean(axis=1)
+    difference = Comparison(pd.DataFrame(np.zeros((50, 4)))).critical_difference
+    assert np.mean(np.ptp(ranks, axis=1) > difference) == pytest.approx(0.05, abs=0.012)
+
+
+def test_holm_corrected_wilcoxon_matches_enumeration():
+    signs, exact = np.array(list(product([-1, 1], repeat=10))), {}
+    for rival in "bcd":
+        lead = SCORES.a - SCORES[rival]
+        ranks = stats.rankdata(lead.abs())
+        exact[rival] = np.mean(np.abs(signs @ ranks) >= abs(np.sign(lead) @ ranks))
+    floor, found = 0, Comparison(SCORES).against("a").p
+    for factor, rival in zip((3, 2, 1), sorted(exact, key=exact.get), strict=True):
+        floor = max(floor, min(1, factor * exact[rival]))
+        assert found[rival] == pytest.approx(floor)
+
+
+@pytest.mark.parametrize("methods", [2, 4, 16])
+def test_the_datasets_needed_are_the_fewest_on_which_a_clean_sweep_is_significant(methods):
+    def sweep(datasets):
+        return Comparison(pd.DataFrame(np.outer(1 + np.arange(datasets), -np.arange(methods))))
+
+    needed = sweep(3).datasets_needed
+    assert sweep(needed).against(0).p.min() < 0.05 <= sweep(needed - 1).against(0).p.min()
+
+
+def test_splits_never_count_as_datasets():
+    rows = tidy(SCORES.head(3), splits=30)
+    assert score_matrix(rows).shape == (3, 4)
+    (finding,) = (b for b in ranking_blocks(rows, "nn", "under NN") if isinstance(b, Finding))
+    assert "no difference can be significant" in finding.text
+
+
+def test_a_loss_of_the_control_is_stated():
+    rows = tidy(SCORES.assign(d=SCORES.d - 2))
+    rows["role"] = np.where(rows.title == "d", "control", "")
+    text = next(ranking_blocks(rows, "nn", "under NN")).text
+    assert "d is number 4" in text
+    assert "above 0 of the rest, and below 3" in text

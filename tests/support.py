@@ -1,0 +1,110 @@
+"""Helpers for the tests that run Handful as its users do."""
+
+import io
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import yaml
+from PIL import Image
+from sklearn.datasets import load_digits
+
+ROOT = Path(__file__).parents[1]
+HANDFUL = [sys.executable, "-m", "handful"]
+AWKWARD = ["<b>", "a_b & c%", "$5", "=1+1", "naïve 猫"]
+
+SMALL_STUDY = {
+    "studies": ["selection"],
+    "selection": {
+        "methods": ["kmedoids"],
+        "classifiers": ["nn"],
+        "control": "kmedoids",
+        "datasets": [{"dataset": "iris_bundled", "split": {"folds": 2}, "budgets": [2]}],
+    },
+}
+
+
+def small_study(methods=None, datasets=None, **selection):
+    """The smallest configuration, with more entries and changes to its selection study."""
+    entries = {"methods": methods or {}, "datasets": datasets or {}}
+    if "lineup" in selection:
+        selection["methods"] = selection.pop("lineup")
+    if "benchmarks" in selection:
+        selection["datasets"] = selection.pop("benchmarks")
+    return SMALL_STUDY | entries | {"selection": SMALL_STUDY["selection"] | selection}
+
+
+class Project:
+    """A user's folder, in which the workflow runs."""
+
+    def __init__(self, folder, config=None, name="study"):
+        self.folder, self.name, self.environment = folder, name, dict(os.environ)
+        folder.mkdir(exist_ok=True)
+        if config:
+            self.configure(config)
+
+    def configure(self, config):
+        (self.folder / f"{self.name}.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
+
+    def command(self, *arguments):
+        cores = [] if {"--cores", "--profile"} & set(arguments) else ["--cores", "2"]
+        config = self.folder / f"{self.name}.yaml"
+        chosen = ["--configfile", config.name] if config.exists() else []
+        return [*HANDFUL, "run", *chosen, *cores, "--nocolor", *map(str, arguments)]
+
+    def run(self, *arguments, check=True, prefix=()):
+        done = subprocess.run(
+            [*prefix, *self.command(*arguments)],
+            cwd=self.folder,
+            env=self.environment,
+            capture_output=True,
+            text=True,
+        )
+        assert (done.returncode == 0) == check, done.stdout + done.stderr
+        return done
+
+    def pending(self):
+        """The files that a run would make now, as Snakemake lists them."""
+        summary = pd.read_csv(io.StringIO(self.run("--summary").stdout), sep="\t")
+        return set(summary.output_file[summary.plan == "update pending"])
+
+    @property
+    def report(self):
+        return self.folder / "reports" / self.name
+
+    def table(self, study="selection"):
+        return pd.read_csv(self.report / "tables" / f"{study}.csv")
+
+    def copy(self, folder):
+        shutil.copytree(self.folder, folder)
+        return Project(folder, name=self.name)
+
+
+def without_timings(table):
+    return table.loc[:, ~table.columns.str.endswith("seconds")]
+
+
+def write_digits(folder, names, per_class=12):
+    """Write a folder of PNG digits for each name, and return the paths."""
+    digits, paths = load_digits(), []
+    for digit, name in enumerate(names):
+        (folder / name).mkdir(parents=True, exist_ok=True)
+        for number, image in enumerate(digits.images[digits.target == digit][:per_class]):
+            paths.append(folder / name / f"{digit}-{number}.png")
+            Image.fromarray((image * 15).astype(np.uint8)).save(paths[-1])
+    return paths
+
+
+def write_video(path, frames):
+    import av
+
+    with av.open(path, "w") as video:
+        stream = video.add_stream("mpeg4", rate=25, options={"qmax": "3"})
+        stream.height, stream.width = frames[0].shape[:2]
+        for frame in frames:
+            video.mux(stream.encode(av.VideoFrame.from_ndarray(frame, format="rgb24")))
+        video.mux(stream.encode())

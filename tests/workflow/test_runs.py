@@ -1,0 +1,156 @@
+"""Whole runs, checked for what they compute."""
+
+import json
+import re
+import shutil
+import subprocess
+
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.neighbors import KNeighborsClassifier
+from support import AWKWARD, ROOT, Project, small_study, write_digits
+
+import handful
+from handful.workflow.studies import STUDIES
+
+on_demo = pytest.mark.xdist_group("demo")
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("demo"), name="demo")
+    project.environment.pop("HANDFUL_DATA_MIRROR", None)
+    project.message = project.run().stderr
+    return project
+
+
+@on_demo
+def test_the_default_run_covers_every_study_and_says_where_its_report_is(demo):
+    assert str(demo.report / "index.html") in demo.message
+    page = (demo.report / "index.html").read_text()
+    links = re.findall(r'(?:src|href)="([^"#]+)"', page)
+    assert len(links) > 100
+    assert [link for link in links if not (demo.report / link).is_file()] == []
+    for study in STUDIES:
+        assert set(demo.table(study).status) == {"ok"}
+        assert f'id="{study}"' in page
+
+
+@on_demo
+def test_a_row_can_be_recomputed_from_what_it_stored(demo, monkeypatch):
+    monkeypatch.chdir(demo.folder)
+    row = demo.table().query("method == 'dsmrs' and classifier == 'nn'").iloc[-1]
+    fit = handful.load_result(row.fit_file)
+    trial = handful.load_result(fit.about["trials"]).arrays(fit.records[row.fit_record]["trial"])
+    picks = fit.arrays(row.fit_record)["indices"]
+    assert np.array_equal(
+        picks, handful.DSMRS(int(row.budget)).fit(trial["X"], trial["y"]).indices_
+    )
+    predictions = (
+        KNeighborsClassifier(1).fit(trial["X"][picks], trial["y"][picks]).predict(trial["X_test"])
+    )
+    stored = handful.load_result(row.scores_file).arrays(int(row.scores_record))["predictions"]
+    assert np.array_equal(predictions, stored)
+    assert row.accuracy == pytest.approx(np.mean(predictions == trial["y_test"]))
+    assert fit.about["versions"]["numpy"] == np.__version__
+
+
+@on_demo
+def test_the_default_run_finds_what_the_methods_are_for(demo):
+    selection = demo.table().query("classifier == 'nn'").groupby("method").accuracy.mean()
+    assert selection["all_data"] > selection["margin"] > selection["kmedoids"] > selection["random"]
+    junk = demo.table("outliers").query("level == 0.1").groupby("method").outlier_share.mean()
+    assert junk["dsmrs"] < junk["smrs"] / 2
+    shots = demo.table("summaries").query("budget == 6").set_index("method").shots_covered
+    assert shots["shot_medoids"] == 6 > shots["uniform"]
+
+
+@on_demo
+def test_figures_are_redrawn_and_compared_from_tables_alone(demo, tmp_path):
+    (tmp_path / "tables").mkdir()
+    changed = demo.table()
+    changed.loc[changed.method == "rrqr", "accuracy"] -= 0.02
+    changed.assign(seconds=0).to_csv(tmp_path / "tables" / "selection.csv.gz", index=False)
+    fresh = Project(tmp_path)
+    target = "reports/redrawn/figures/selection/budget_digits.pdf"
+    fresh.run(target, "--config", "tables=tables")
+    assert (tmp_path / target).read_bytes().startswith(b"%PDF")
+    assert [path.name for path in (tmp_path / "data").iterdir()] == ["logs"]
+
+    message = demo.run("compare", "--config", f"compare_with={tmp_path / 'tables'}").stderr
+    assert f"| selection | {len(changed) - 36} | 36 | 0 | 0 |" in message
+    assert "| selection | digits | rrqr | 36 | 2 |" in message
+
+
+@on_demo
+def test_the_notebook_and_snakemakes_report_build(demo):
+    demo.run("notebook")
+    notebook = nbformat.read(demo.report / "explore.ipynb", as_version=4)
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    assert any("image/png" in output.get("data", ()) for output in outputs)
+    assert "indices" in outputs[-1].data["text/plain"]
+    demo.run("--report", "snakemake.html")
+    assert "Accuracy against the samples kept" in (demo.folder / "snakemake.html").read_text()
+
+
+def test_the_example_selector_sweeps_and_is_tuned(tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    shutil.copy(ROOT / "examples" / "densest.yaml", tmp_path)
+    assert "densest-" in Project(tmp_path, name="densest").run("--summary").stdout
+
+    swept = {"import": "examples/densest.py:Densest", "params": {"n_neighbors": [1, 9]}}
+    tuned = {"extends": "knn3", "params": {"n_neighbors": [6, 1]}, "tune": ["n_neighbors"]}
+    config = small_study({"swept": swept, "knn": tuned}, lineup=["swept"], classifiers=["knn"])
+    config["selection"]["datasets"] = [{"dataset": "iris_bundled", "budgets": [3]}]
+    project = Project(tmp_path, config)
+    project.run()
+    rows = project.table().query("sweep.notna()")
+    assert set(rows.method) == {"swept[n_neighbors=1]", "swept[n_neighbors=9]"}
+    assert {json.loads(choice)["n_neighbors"] for choice in rows.classifier_tuned} <= {1, 6}
+    assert (project.report / "figures" / "selection" / "sweep_swept_n_neighbors.pdf").exists()
+
+
+def test_the_gender_configuration_runs_on_two_folders(tmp_path):
+    write_digits(tmp_path / "my images", ["first", "second"], per_class=20)
+    shutil.copy(ROOT / "config" / "gender.yaml", tmp_path)
+    project = Project(tmp_path, name="gender")
+    changes = ["datasets={faces: {path: my images}}", "metric={methods: [], classifiers: []}"]
+    project.run("--config", *changes)
+    accuracy = project.table("metric").groupby(["features", "method"]).accuracy.mean()
+    assert len(accuracy) == 4
+    assert accuracy["pixels"].min() > 0.9
+
+
+def test_a_users_text_stays_text_throughout_a_report(tmp_path):
+    write_digits(tmp_path / "images", AWKWARD, per_class=5)
+    title = "=1+1 <b> a_b & c% $5 $6"
+    config = small_study(
+        {"kmedoids": {"extends": "kmedoids", "title": title}},
+        {"mine": {"path": "images", "title": title}},
+        benchmarks=[{"dataset": "mine", "budgets": [1, 2], "split": {"share": 0.6}}],
+    )
+    project = Project(tmp_path, config)
+    project.run()
+    page = (project.report / "index.html").read_text()
+    assert "=1+1 &lt;b&gt; a_b &amp; c% $5 $6" in page
+    assert "<b>" not in page
+    assert f"'{title}" in set(project.table().title)
+    assert (project.report / "figures" / "selection" / "picks_mine.png").exists()
+    latex = (project.report / "tables" / "selection" / "accuracy_nn.tex").read_text()
+    assert r"=1+1 \textless{}b\textgreater{} a\_b \& c\% \$5 \$6" in latex
+    if shutil.which("pdflatex"):
+        preamble = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
+        (tmp_path / "paper.tex").write_text(preamble + latex + r"\end{document}")
+        command = ["pdflatex", "-halt-on-error", "paper.tex"]
+        subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+
+
+def test_the_manuals_generated_pages_match_the_published_tables(tmp_path):
+    for folder in ("docs/templates", "reports/published"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    Project(tmp_path).run("docs")
+    for page in ("docs/results.md", "docs/replication.md"):
+        assert (tmp_path / page).read_text() == (ROOT / page).read_text()
+    assert set(pd.read_csv(ROOT / "reports/published/selection.csv.gz").status) == {"ok"}

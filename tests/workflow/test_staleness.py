@@ -1,0 +1,157 @@
+"""Stale means stale: one real run, then what Snakemake would rerun after each kind of change."""
+
+import re
+import shutil
+from importlib import metadata
+
+import pytest
+from sklearn.datasets import load_iris
+from support import ROOT, Project, small_study
+
+pytestmark = pytest.mark.xdist_group("staleness")
+
+BENCHMARK = {"dataset": "mine", "split": {"folds": 2}, "budgets": [2]}
+
+
+def study(**changes):
+    methods = {"densest": {"import": "densest.py:Densest"}} | changes.pop("methods", {})
+    settings = {"lineup": ["kmedoids", "densest"], "benchmarks": [BENCHMARK]} | changes
+    return small_study(methods, {"mine": {"path": "mine.csv"}}, **settings)
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("a folder with spaces"), study())
+    load_iris(as_frame=True).frame.to_csv(project.folder / "mine.csv", index=False)
+    shutil.copy(ROOT / "examples" / "densest.py", project.folder)
+    project.run()
+    return project
+
+
+@pytest.fixture
+def project(finished, tmp_path):
+    """The finished run, with a copy of Handful's source to edit."""
+    project = finished.copy(tmp_path / "project")
+    shutil.copytree(ROOT / "src", project.folder / "src")
+    for name in ("Snakefile", "config", "envs", "profiles", "reports/captions", "rules", "scripts"):
+        (project.folder / name).symlink_to(ROOT / name)
+    project.environment["PYTHONPATH"] = str(project.folder / "src")
+    return project
+
+
+def edit(project, path, old, new):
+    file = project.folder / path
+    assert old in file.read_text()
+    file.write_text(file.read_text().replace(old, new))
+
+
+def cells(paths, step):
+    """Name the methods whose fit or scores are among `paths`."""
+    found = (re.fullmatch(rf"data/results/.*/(\w+)-\w+\.{step}\.npz", path) for path in paths)
+    return sorted(match[1] for match in found if match)
+
+
+EVERY_METHOD = ["all_data", "densest", "kmedoids", "random"]
+
+
+def test_a_second_run_does_nothing(finished):
+    assert "Nothing to be done" in finished.run().stderr
+    assert finished.table().groupby("method").accuracy.mean().between(0.7, 1).all()
+
+
+def test_editing_a_comment_or_a_docstring_reruns_nothing(project):
+    edit(project, "src/handful/selection/medoids.py", "# One pass", "\n\n        # A single pass")
+    edit(project, "src/handful/selection/medoids.py", "k-medoids by eager", "Medoids by eager")
+    edit(project, "densest.py", "import numpy as np", "import numpy as np  # arrays")
+    assert project.pending() == set()
+
+
+def test_editing_one_method_reruns_that_method(project):
+    edit(project, "src/handful/selection/medoids.py", "_REAL_GAIN = 1e-9", "_REAL_GAIN = 1e-8")
+    pending = project.pending()
+    assert cells(pending, "fit") == cells(pending, "scores") == ["kmedoids"]
+    assert "reports/study/index.html" in pending
+
+
+def test_editing_a_users_file_reruns_only_its_cells(project):
+    before = project.table().set_index("method")
+    edit(project, "densest.py", "np.argsort(spread,", "np.argsort(-spread,")
+    assert cells(project.pending(), "fit") == ["densest"]
+    project.run()
+    after = project.table().set_index("method")
+    assert (after.accuracy["densest"] != before.accuracy["densest"]).any()
+    assert after.drop("densest").equals(before.drop("densest"))
+
+
+def test_editing_a_helper_reruns_the_methods_that_import_it(project):
+    edit(project, "src/handful/core/distances.py", "_MIN_BLOCK_ROWS = 64", "_MIN_BLOCK_ROWS = 32")
+    assert "kmedoids" in cells(project.pending(), "fit")
+
+
+def test_adding_a_method_runs_only_its_cells(project):
+    project.configure(study(lineup=["rrqr", "kmedoids", "densest"]))
+    pending = project.pending()
+    assert cells(pending, "fit") == cells(pending, "scores") == ["rrqr"]
+
+
+def test_adding_a_dataset_runs_only_its_cells(project):
+    project.configure(study(benchmarks=[BENCHMARK | {"dataset": "wine_bundled"}, BENCHMARK]))
+    stored = [path for path in project.pending() if path.startswith("data/")]
+    assert cells(stored, "fit") == EVERY_METHOD
+    assert all("wine_bundled" in path for path in stored)
+
+
+def test_changing_a_parameter_reruns_that_method(project):
+    project.configure(study(methods={"kmedoids": {"extends": "kmedoids", "params": {"n_init": 1}}}))
+    assert cells(project.pending(), "fit") == ["kmedoids"]
+
+
+@pytest.mark.parametrize("how", ["configuration", "source"])
+def test_changing_a_classifier_refits_no_selector(project, how):
+    if how == "configuration":
+        project.configure(study(classifiers=["knn3"]))
+    else:
+        edit(project, "src/handful/classifiers/neighbour.py", "int = 1", "int = 2")
+    pending = project.pending()
+    assert (cells(pending, "fit"), cells(pending, "scores")) == ([], EVERY_METHOD)
+
+
+def test_editing_a_plot_refits_nothing(project):
+    edit(project, "src/handful/reporting/curves.py", "alpha=0.12", "alpha=0.2")
+    pending = project.pending()
+    assert "reports/study/figures/selection" in pending
+    assert not [path for path in pending if path.startswith("data/")]
+
+
+def test_changing_the_data_reruns_everything_on_it(project):
+    edit(project, "mine.csv", "5.1,3.5,1.4", "5.2,3.5,1.4")
+    assert cells(project.pending(), "fit") == EVERY_METHOD
+
+
+def test_changing_the_seed_reruns_everything(project):
+    project.configure(study() | {"seed": 1})
+    assert cells(project.pending(), "fit") == EVERY_METHOD
+
+
+def test_another_version_of_a_numerical_library_reruns_everything(project):
+    record = project.folder / "src" / "scipy-0.0.dist-info"
+    record.mkdir()
+    (record / "METADATA").write_text(f"Name: scipy\nVersion: {metadata.version('scipy')}.post1\n")
+    assert cells(project.pending(), "fit") == EVERY_METHOD
+
+
+def test_staleness_does_not_rest_on_snakemakes_records(project):
+    shutil.rmtree(project.folder / ".snakemake")
+    project.configure(study(methods={"kmedoids": {"extends": "kmedoids", "params": {"n_init": 1}}}))
+    pending = project.pending()
+    assert cells(pending, "fit") == ["kmedoids"]
+    assert "reports/study/tables/selection.csv" in pending
+
+
+def test_two_configurations_never_overwrite_each_other(project):
+    existing = {str(path.relative_to(project.folder)) for path in project.folder.rglob("*")}
+    project.name = "other"
+    project.configure(study(benchmarks=[BENCHMARK | {"budgets": [3]}]))
+    pending = project.pending()
+    assert "kmedoids" in cells(pending, "fit")
+    assert not pending & existing
