@@ -32,7 +32,7 @@ selection:
   datasets: # The middle budget is the headline.
     - dataset: usps
       suite: &six the six image sets
-      split: {per_class: 400, repeats: 3, max_test: 1000}
+      split: {per_class: 400, repeats: 3, max_test: 600}
       budgets: [3, 10, 25]
       also: &rules [enn, drop1, drop2, drop3, drop4, drop5, reachable_coverage, isr,
                     cluster_boundary, cbd, fcnn, psr, chc]
@@ -46,7 +46,7 @@ selection:
        also: [dsmrs_alpha, dsmrs_pruning]}
     - {dataset: yale, split: {per_class: 8, repeats: 3}, budgets: [2, 3, 5]}
     - dataset: mnist
-      split: &sampled {standard: true, per_class: 250, repeats: 2, max_test: 1000}
+      split: &sampled {standard: true, per_class: 250, repeats: 2, max_test: 800}
       budgets: [3, 10, 25]
     - {dataset: fashion_mnist, split: *sampled, budgets: [3, 10, 25]}
     - {dataset: pendigits, split: *sampled, budgets: [3, 10, 25], also: *rules}
@@ -68,7 +68,7 @@ outliers:
         levels: [0, 0.1, 0.3, 0.5]
         foreign: coil20
       also: [dsmrs_screen]
-    - {dataset: yaleb, split: {per_class: 51}, budgets: [7], contamination: *spoiling}
+    - {dataset: yaleb, split: {per_class: 51, max_test: 300}, budgets: [7], contamination: *spoiling}
 
 summaries:
   methods: [dsmrs, dsmrs_kernel, smrs, kmedoids, kcenter]
@@ -85,7 +85,7 @@ prototypes:
   datasets:
     - dataset: letter
       features: [raw]
-      split: {standard: true, max_train: 4000, repeats: 3}
+      split: {standard: true, max_train: 4000, repeats: 2}
       budgets: [1, 2, 5, 10, 20, 40, 80]
       headline: 20
       automatic: [size_paper, size_forgiving, size_safe, size_economical]

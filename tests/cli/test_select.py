@@ -114,6 +114,14 @@ def test_thirty_identical_frames_give_one_and_the_reason(handful):
     assert "repeat" in said
 
 
+def test_slides_that_differ_in_one_word_are_not_taken_for_one(handful):
+    slides = np.full((2, 96, 96, 3), 255, np.uint8)
+    slides[1, 40:44, 40:52] = 0
+    write_video("slides.mp4", np.repeat(slides, 15, axis=0))
+    handful("select", "slides.mp4", "--count", 5, "--out", "out")
+    assert sorted(selected()["index"]) == [0, 15]
+
+
 def test_only_handfuls_own_files_are_replaced(handful, wine):
     Path("out").mkdir()
     Path("out/notes.txt").write_text("mine")

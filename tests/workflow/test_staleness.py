@@ -145,7 +145,7 @@ def test_staleness_does_not_rest_on_snakemakes_records(project):
     project.configure(study(methods={"kmedoids": {"extends": "kmedoids", "params": {"n_init": 1}}}))
     pending = project.pending()
     assert cells(pending, "fit") == ["kmedoids"]
-    assert "reports/study/tables/selection.csv" in pending
+    assert {"reports/study/tables/selection.csv", "reports/study/index.html"} <= pending
 
 
 def test_two_configurations_never_overwrite_each_other(project):

@@ -19,8 +19,8 @@ from handful.workflow.loading import build
 
 _EMBEDDING_SIZE = 224
 _EMBEDDING_WIDTH = 60
-# Compression makes a still picture flicker: by under a grey level, over squares of four pixels.
-_STILL, _GRAIN = 1.0, 4
+# Compression makes a still picture flicker: by a few grey levels, in squares four pixels wide.
+_STILL, _GRAIN = 10, 4
 _CATALOGUE = Catalogue()
 
 
@@ -48,7 +48,7 @@ def _stilled(frames: Array) -> Array:
     held: Array | float = np.inf
     for place, frame in enumerate(frames):
         coarse = np.asarray(Image.fromarray(frame).reduce(_GRAIN), dtype=np.int16)
-        if np.abs(coarse - held).mean() < _STILL:
+        if np.abs(coarse - held).max() < _STILL:
             frames[place] = frames[place - 1]
         else:
             held = coarse

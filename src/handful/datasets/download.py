@@ -40,6 +40,7 @@ def fetch(dataset: str, name: str, checksum: str, urls: Sequence[str], folder: P
 
 def _retrieve(source: str, name: str, checksum: str, folder: Path, downloader: object) -> Path:
     """pooch writes to a temporary file, and renames it only if the checksum is right."""
+    pooch.get_logger().setLevel("WARNING")  # It would call a copy from the mirror a download.
     return Path(pooch.retrieve(source, checksum, name, folder, downloader=downloader))
 
 

@@ -16,7 +16,6 @@ from handful.core.errors import InputError
 from handful.core.linear import unit_rows
 from handful.core.types import Array
 from handful.datasets.features.pixels import ImageStep
-from handful.datasets.readers.folders import content_digest
 
 _BATCH = 16
 
@@ -24,7 +23,7 @@ _BATCH = 16
 class Embeddings(ImageStep):
     """A vision model's pooled output for each image, at unit length.
 
-    Each image's embedding is cached by its content and the model's revision, under the user's
+    Each image's embedding is cached by its content and the model's weights, under the user's
     cache folder or in `HANDFUL_CACHE`.
 
     Parameters
@@ -73,7 +72,7 @@ class Embeddings(ImageStep):
 
     @cached_property
     def _network(self) -> tuple[Any, Any, str]:
-        """The processor, the network, and a name for this very revision of it."""
+        """The processor, the network, and a hash of both."""
         try:
             from transformers import AutoImageProcessor, AutoModel
             from transformers.utils import logging
@@ -87,6 +86,7 @@ class Embeddings(ImageStep):
             )
         except (OSError, ValueError) as error:
             raise InputError(f"The model {self.model!r} cannot be loaded: {error}") from error
-        is_folder = Path(self.model).is_dir()
-        revision = content_digest(Path(self.model)) if is_folder else network.config._commit_hash
-        return processor, network.eval(), f"{'' if is_folder else self.model}@{revision}"
+        revision = hashlib.sha256(processor.to_json_string().encode())
+        for weights in network.state_dict().values():
+            revision.update(weights.float().numpy().tobytes())
+        return processor, network.eval(), revision.hexdigest()

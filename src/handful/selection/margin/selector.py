@@ -6,7 +6,7 @@ from handful.core.budget import Budget
 from handful.core.checks import check_between, check_count, class_members
 from handful.core.duplicates import distinct_rows
 from handful.core.linear import leading_components
-from handful.core.types import Indices, Seed
+from handful.core.types import Floats, Indices, Seed
 from handful.selection.base import Pool, Samples
 from handful.selection.margin.swaps import MarginSearch
 from handful.selection.medoids import find_medoids
@@ -16,6 +16,7 @@ _START_SAMPLES = 2000
 _EXACT_ENTRIES = 10_000 * 1000
 _SEARCH_DIMENSIONS = 100
 _PAIRS_PER_SWEEP = 4e8
+_PLENTY_PER_PICK = 10
 
 
 class MarginSelector(ScreeningSelector):
@@ -80,10 +81,25 @@ class MarginSelector(ScreeningSelector):
         codes = samples.codes[rows]
         search = MarginSearch(X[rows], codes, np.searchsorted(rows, picks), self.sharpness)
         candidates = np.concatenate(
-            [own[distinct_rows(samples.X[rows[own]])[0]] for own in class_members(codes)]
+            [
+                own[self._candidates(samples.X, rows[own], quota)]
+                for own, quota in zip(class_members(codes), quotas, strict=True)
+            ]
         )
         offers = max(len(picks), int(_PAIRS_PER_SWEEP / len(rows)))
         for _ in range(self.n_sweeps):
             if not search.sweep(samples.rng.permutation(candidates)[:offers]):
                 break
         return rows[search.ranked()]
+
+    def _candidates(self, X: Floats, rows: Indices, quota: int) -> Indices:
+        """Return the places among one class's rows that may be swapped in.
+
+        Junk that just passed the screen is misclassified until it is picked, so the swaps would
+        seek it out. A class with plenty to choose from offers none of its doubtful samples.
+        """
+        places = distinct_rows(X[rows])[0]
+        if self.screen_threshold is None:
+            return places
+        trusted = places[self.outlier_scores_[rows[places]] <= self.screen_threshold / 2]
+        return trusted if len(trusted) >= _PLENTY_PER_PICK * quota else places
