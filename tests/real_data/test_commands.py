@@ -36,9 +36,12 @@ def test_embeddings_tell_photographs_apart(mirror, tmp_path, monkeypatch, capsys
     pytest.importorskip("transformers")
     monkeypatch.setenv("HANDFUL_CACHE", str(tmp_path / "cache"))
     with np.load(mirror / "cifar10_subset/cifar10_test_jpeg.npz") as stored:
-        images, labels = stored["X"][:100], stored["y"][:100]
+        images, labels = stored["X"][:200], stored["y"][:200]
     for row in np.flatnonzero(labels < 4):
         (folder := tmp_path / "photos" / str(labels[row])).mkdir(parents=True, exist_ok=True)
         Image.fromarray(images[row]).save(folder / f"{row}.png")
-    select(tmp_path / "photos", tmp_path / "out", "--per-class", "2", "--features", "embeddings")
-    assert float(capsys.readouterr().out.split("samples: ")[1].split("%")[0]) > 70
+    accuracy = {}
+    for features in ("pixels", "embeddings"):
+        select(tmp_path / "photos", tmp_path / "out", "--per-class", "2", "--features", features)
+        accuracy[features] = float(capsys.readouterr().out.split("samples: ")[1].split("%")[0])
+    assert accuracy["embeddings"] > max(70, accuracy["pixels"] + 20)
