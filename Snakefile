@@ -7,7 +7,7 @@ from snakemake.utils import min_version
 
 from handful.core.errors import InputError
 from handful.workflow.plan import Plan
-from handful.workflow.resources import memory, minutes
+from handful.workflow.resources import Needs
 from handful.workflow.studies import STUDIES
 
 min_version("9.20")
@@ -23,6 +23,7 @@ try:
     plan = Plan(config, workflow.config_settings.configfiles)
 except InputError as error:
     sys.exit(f"Configuration error: {error}")
+needs = Needs(plan)
 
 # Snakemake's rate limiter leaves a recurring timer behind for each finished job, which in a long
 # run takes much of a core. Its default of 100 jobs a second limits nothing here.

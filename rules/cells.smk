@@ -8,9 +8,10 @@ rule fit:
         "data/logs/fit/{name}.log",
     conda:
         "../envs/handful.yaml"
+    threads: needs.threads("fit")
     resources:
-        mem_mb=memory("fit"),
-        runtime=minutes("fit"),
+        mem_mb=needs.memory("fit"),
+        runtime=needs.minutes("fit"),
     params:
         order=plan.order("fit"),
     script:
@@ -27,9 +28,10 @@ rule evaluate:
         "data/logs/evaluate/{name}.log",
     conda:
         "../envs/handful.yaml"
+    threads: needs.threads("evaluate")
     resources:
-        mem_mb=memory("evaluate"),
-        runtime=minutes("evaluate"),
+        mem_mb=needs.memory("evaluate"),
+        runtime=needs.minutes("evaluate"),
     params:
         order=plan.order("evaluate"),
     script:

@@ -26,8 +26,8 @@ rule read:
     conda:
         "../envs/handful.yaml"
     resources:
-        mem_mb=memory("read"),
-        runtime=minutes("read"),
+        mem_mb=needs.memory("read"),
+        runtime=needs.minutes("read"),
     params:
         order=plan.order("read"),
     script:
@@ -45,8 +45,8 @@ rule split:
     conda:
         "../envs/handful.yaml"
     resources:
-        mem_mb=memory("split"),
-        runtime=minutes("split"),
+        mem_mb=needs.memory("split"),
+        runtime=needs.minutes("split"),
     params:
         order=plan.order("split"),
     script:
@@ -63,9 +63,10 @@ rule features:
         "data/logs/features/{name}.log",
     conda:
         "../envs/handful.yaml"
+    threads: needs.threads("features")
     resources:
-        mem_mb=memory("features"),
-        runtime=minutes("features"),
+        mem_mb=needs.memory("features"),
+        runtime=needs.minutes("features"),
     params:
         order=plan.order("features"),
     script:

@@ -24,8 +24,8 @@ rule table:
     conda:
         "../envs/handful.yaml"
     resources:
-        mem_mb=memory("report"),
-        runtime=minutes("report"),
+        mem_mb=needs.memory("table"),
+        runtime=needs.minutes("table"),
     params:
         order=plan.order("table"),
     script:
@@ -61,8 +61,8 @@ rule section:
     conda:
         "../envs/handful.yaml"
     resources:
-        mem_mb=memory("report"),
-        runtime=minutes("report"),
+        mem_mb=needs.memory("section"),
+        runtime=needs.minutes("section"),
     params:
         order=plan.order("section"),
     script:
@@ -82,8 +82,8 @@ rule figure:
     conda:
         "../envs/handful.yaml"
     resources:
-        mem_mb=memory("report"),
-        runtime=minutes("report"),
+        mem_mb=needs.memory("figure"),
+        runtime=needs.minutes("figure"),
     params:
         order=plan.order("figure"),
     script:

@@ -14,7 +14,6 @@ cores: 4 # The most that one submission asks for.
 
 # Most jobs take seconds, less than a scheduler needs to start one.
 groups:
-  read: data
   split: data
   features: data
   fit: cells

@@ -1,18 +1,14 @@
-# snakemake --profile profiles/slurm [--slurm-... | --default-resources slurm_partition=NAME]
-# Memory and time come from the rules, by the size of each job's input.
+# snakemake --profile profiles/slurm [--default-resources slurm_partition=NAME]
+# Threads, memory and time come from the rules, by the size of each job's input.
 executor: slurm
 jobs: 100
 retries: 2 # Each doubles the memory and the time.
 latency-wait: 60
 local-cores: 2
 cores: 4 # The most that one submission asks for.
-set-threads:
-  fit: 1 + min(3, int(input.size_mb / 100))
-  evaluate: 1 + min(3, int(input.size_mb / 100))
 
 # Most jobs take seconds, less than a scheduler needs to start one.
 groups:
-  read: data
   split: data
   features: data
   fit: cells

@@ -41,6 +41,11 @@ def test_any_selector(handful, wine, method):
     assert len(selected()) == 6
 
 
+def test_labels_that_differ_only_in_capitals_are_pointed_out(handful, wine):
+    wine.replace({"target": {0: "red", 1: "Red", 2: "white"}}).to_csv("a.csv", index=False)
+    assert "classes: 'Red', 'red'." in handful("select", "a.csv", "--count", 3, "--out", "out")
+
+
 def test_a_rule_that_chooses_its_own_size(handful, wine):
     handful("select", "wine.csv", "--method", "drop3", "--out", "out")
     assert 3 < len(selected()) < 60

@@ -20,6 +20,7 @@ SPELLINGS = {
     "a title": "Iris measurements\n\n" + CLEAN,
     "a padded title": "Iris measurements,,,,\n,,,,\n" + CLEAN,
     "empty rows": CLEAN.replace("\n7.0", "\n\n,,,,\n7.0") + ",,,,\n",
+    "a row of totals": CLEAN + "876.5,458.6,563.7,179.9,Total\n",
     "no header": FRAME.to_csv(index=False, header=False),
     "capitals": CLEAN.replace("label", "Label"),
     "spaces after commas": CLEAN.replace(",", ", "),
@@ -84,6 +85,10 @@ def test_only_an_empty_cell_or_a_question_mark_means_no_label(tmp_path):
     assert dataset.labels.tolist() == ["-1", "", "NA", "", "none"]
 
 
+def test_an_accent_is_the_same_however_it_is_encoded(tmp_path):
+    assert len(read_text(tmp_path, "x,label\n1,caf\u00e9\n2,cafe\u0301\n").classes) == 1
+
+
 def test_a_test_set_is_read_by_the_training_sets_column_names(tmp_path):
     FRAME.to_csv(tmp_path / "train.csv", index=False)
     FRAME[["label", *"dcba"]].to_csv(tmp_path / "test.csv", index=False)
@@ -95,6 +100,7 @@ def test_a_test_set_is_read_by_the_training_sets_column_names(tmp_path):
     ("text", "cause"),
     [
         ("", "empty"),
+        ("a,b,label\n", "no rows of data"),
         (CLEAN.replace("4.9,3.0", "4.9x,3.0", 1), r"Row 3, 'a': '4.9x' is not a number"),
         (CLEAN.replace("4.9,3.0", "4,9,3.0", 1), "Row 3 has 6 cells"),
         (CLEAN.replace("4.9,3.0", "inf,3.0", 1), "Row 3, 'a'.*infinite"),
@@ -107,7 +113,7 @@ def test_a_test_set_is_read_by_the_training_sets_column_names(tmp_path):
             "'kind', 'site' could be the label",
         ),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_what_cannot_be_read_safely_is_refused_with_its_cause(tmp_path, text, cause):
     with pytest.raises(InputError, match=f"table.csv.*{cause}"):

@@ -1,7 +1,10 @@
+import re
+import subprocess
+
 import pytest
 import yaml
 from snakemake.utils import update_config
-from support import ROOT, SMALL_STUDY, Project, small_study
+from support import HANDFUL, ROOT, SMALL_STUDY, Project, small_study
 
 from handful.core.errors import InputError
 from handful.workflow.catalogue import Catalogue
@@ -67,6 +70,19 @@ def test_our_configurations_are_valid_and_of_a_sensible_size(names, most):
     plan = plan_of(*(yaml.safe_load((ROOT / "config" / f"{n}.yaml").read_text()) for n in names))
     assert len(plan.jobs) < most
     assert any(rule == "download" for rule, _ in plan.jobs) == (names not in ([], ["starter"]))
+
+
+def test_a_study_named_after_the_configuration_is_a_target(tmp_path):
+    command = [
+        *HANDFUL,
+        "run",
+        "--dry-run",
+        "--configfile",
+        ROOT / "config/paper.yaml",
+        "summaries",
+    ]
+    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    assert re.search(r"\nsection +1\n", said)
 
 
 def test_every_entry_of_the_catalogue_builds():

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from handful.cli.inputs import extraction_for, load_input, progress
+from handful.cli.inputs import extraction_for, load_input, look_alikes, progress
 from handful.cli.output import OutputFolder
-from handful.cli.sheets import look_alikes, read_sheet
+from handful.cli.sheets import read_sheet
 from handful.core.errors import InputError
 from handful.core.types import Array, Floats, Indices
 from handful.datasets.dataset import Dataset
@@ -45,8 +45,7 @@ def annotate(options: Namespace) -> None:
             write_csv(table, draft / "labels.csv")
         sources = ", ".join(f"{n:,} {source}" for source, n in table.source.value_counts().items())
         lines.append(f"Wrote {options.out / 'labels.csv'}: {sources}.")
-        if alike := look_alikes(given):
-            lines.append(f"These count as different classes: {', '.join(alike)}.")
+        lines += look_alikes(given)
     progress("Choosing what to label")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", SelectionWarning)  # The count below says as much.

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -53,6 +54,14 @@ def _stilled(frames: Array) -> Array:
         else:
             held = coarse
     return frames
+
+
+def look_alikes(labels: Array) -> list[str]:
+    """Return a line on any labels that differ only in capitals or a final full stop."""
+    folded = {name: name.casefold().rstrip(".") for name in np.unique(labels).tolist()}
+    counts = Counter(folded.values())
+    alike = [repr(name) for name, key in folded.items() if counts[key] > 1]
+    return [f"These count as different classes: {', '.join(alike)}."] if alike else []
 
 
 def extraction_for(options: Namespace, dataset: Dataset) -> tuple[str, Extraction]:

@@ -6,14 +6,28 @@ from pathlib import Path
 from typing import NoReturn
 
 import handful
+from handful.workflow.studies import STUDIES
 
 _PARALLELISM = ("--cores", "-c", "--jobs", "-j", "--profile")
+_TARGETS = (*STUDIES, "figures", "notebook", "compare", "docs")
 
 
 def workflow_folder() -> Path:
     """Find the Snakefile's folder: inside an installed package, or at the top of a checkout."""
     package = Path(handful.__file__).parent
     return package / "pipeline" if (package / "pipeline").is_dir() else package.parents[1]
+
+
+def targets_first(arguments: list[str]) -> list[str]:
+    """Move the targets that Snakemake would take for more values of --configfile or --config."""
+    targets, others, option = [], [], ""
+    for word in arguments:
+        option = word if word.startswith("-") else option
+        if option.startswith("--config") and word in _TARGETS and not Path(word).is_file():
+            targets.append(word)
+        else:
+            others.append(word)
+    return targets + others
 
 
 def run(arguments: list[str]) -> NoReturn:
@@ -29,4 +43,4 @@ def run(arguments: list[str]) -> NoReturn:
         [str(Path(sys.executable).parent), os.environ.get("PATH", "")]
     )
     ours = [*cores, "--snakefile", str(folder / "Snakefile")]
-    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *ours, *arguments])
+    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *ours, *targets_first(arguments)])

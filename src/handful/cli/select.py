@@ -9,7 +9,14 @@ import numpy as np
 import pandas as pd
 
 from handful.cli.copying import copy_out
-from handful.cli.inputs import extraction_for, load_input, progress, reader_options, selector_named
+from handful.cli.inputs import (
+    extraction_for,
+    load_input,
+    look_alikes,
+    progress,
+    reader_options,
+    selector_named,
+)
 from handful.cli.output import OutputFolder
 from handful.core.budget import budget_parameter, share_out
 from handful.core.checks import class_members
@@ -57,7 +64,7 @@ def select(options: Namespace) -> None:
         cost=cost,
         has_test_set=everything.is_test is not None,
         within=options.within,
-        warnings=list(dict.fromkeys(str(warning.message) for warning in caught)),
+        warnings=[*look_alikes(dataset.classes), *dict.fromkeys(str(w.message) for w in caught)],
     )
     progress("Writing the report")
     with folder.replacing() as draft:

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from pathlib import Path
+from unicodedata import normalize
 
-import numpy as np
 import pandas as pd
 
 from handful.core.errors import InputError
@@ -30,7 +30,11 @@ def read_sheet(path: Path, dataset: Dataset, *, ids_are_paths: bool) -> dict[int
             raise InputError("It needs a column `id` or `index` to say which samples are meant.")
 
         copies = Counter(dataset.ids.tolist())
-        by_id = {name: row for row, name in enumerate(dataset.ids.tolist()) if copies[name] == 1}
+        by_id = {
+            normalize("NFC", name): row
+            for row, name in enumerate(dataset.ids.tolist())
+            if copies[name] == 1
+        }
         by_index = {str(position): row for row, position in enumerate(dataset.positions)}
         found: dict[int, str] = {}
         for line, entry in text[labels != ""].iterrows():
@@ -47,10 +51,3 @@ def read_sheet(path: Path, dataset: Dataset, *, ids_are_paths: bool) -> dict[int
         if not found:
             raise InputError("Its label column is empty. Fill in some labels first.")
     return found
-
-
-def look_alikes(labels: np.ndarray) -> list[str]:
-    """Return the labels that differ from another in capitals alone."""
-    names = np.unique(labels).tolist()
-    counts = Counter(name.casefold() for name in names)
-    return [name for name in names if counts[name.casefold()] > 1]

@@ -100,7 +100,7 @@ def summary_lines(shortlist: Shortlist) -> list[str]:
     if len(rejects):
         counts = rejects.reason.str.partition(":")[0].value_counts()
         lines.append(
-            f"Rejected {len(rejects):,}: {', '.join(f'{n:,} {r}' for r, n in counts.items())}."
+            f"Rejected {len(rejects):,}: {', '.join(f'{r} ({n:,})' for r, n in counts.items())}."
         )
     more = [f"And {len(shortlist.warnings) - 2} more like these."] * (len(shortlist.warnings) > 2)
     return lines + shortlist.warnings[:2] + more

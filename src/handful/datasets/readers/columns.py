@@ -161,7 +161,7 @@ def _indicator(cells: pd.Series, value: str) -> Floats:
 def _text(cells: pd.Series) -> Array:
     if pd.api.types.is_float_dtype(cells):
         return label_text(cells.to_numpy(dtype=float, na_value=np.nan))
-    return clean_text(cells).to_numpy(dtype=str)
+    return clean_text(cells).str.normalize("NFC").to_numpy(dtype=str)
 
 
 def labels_in(cells: pd.Series) -> Array:

@@ -14,6 +14,7 @@ from handful.core.errors import InputError
 from handful.datasets.readers.cells import clean_text, is_gap, looks_numeric
 
 _HEAD_ROWS = 200
+_TOTAL = r"(?i)(grand )?(totals?|sum):?"
 # Commas and spaces come last, as they also occur inside cells that others separate.
 _DELIMITERS = "\t;|, "
 
@@ -104,9 +105,19 @@ def find_table(grid: pd.DataFrame, header: bool | None, *, decimal_comma: bool =
         grid = grid[(grid != headings).any(axis=1)]  # Joined files repeat their header.
     else:
         notes.append("There is no header row.")
+    if grid.empty:
+        raise InputError("It has no rows of data.")
+    if _ends_with_totals(grid):
+        notes.append(f"Row {grid.index[-1]} holds totals, and was skipped.")
+        grid = grid.iloc[:-1]
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise InputError(f"Two columns are named {repeated[0]!r}. Rename one.")
     return Table(grid.set_axis(names, axis=1), has_header, decimal_comma, tuple(notes))
+
+
+def _ends_with_totals(grid: pd.DataFrame) -> bool:
+    named = grid.columns[grid.iloc[-1].str.fullmatch(_TOTAL)]
+    return any(grid[name].str.fullmatch(_TOTAL).sum() == 1 < len(grid) for name in named)
 
 
 def _starts_with_header(head: pd.DataFrame) -> bool:
