@@ -25,12 +25,6 @@ except InputError as error:
     sys.exit(f"Configuration error: {error}")
 needs = Needs(plan)
 
-# Snakemake's rate limiter leaves a recurring timer behind for each finished job, which in a long
-# run takes much of a core. Its default of 100 jobs a second limits nothing here.
-limit = workflow.scheduling_settings and workflow.scheduling_settings.max_jobs_per_timespan
-if limit and limit.max_jobs >= 100 * limit.timespan:
-    workflow.scheduling_settings.max_jobs_per_timespan = None
-
 
 rule all:
     default_target: True
@@ -51,6 +45,14 @@ for study in ["figures", *plan.studies]:
             study
         input:
             plan.goal(study),
+
+
+onstart:
+    # Snakemake's rate limiter leaves a recurring timer behind for each finished job, which in a
+    # long run takes much of a core. Its default of 100 jobs a second limits nothing here.
+    limiter = getattr(workflow.scheduler, "job_rate_limiter", None)
+    if limiter and limiter.max_jobs >= 100 * limiter.timespan:
+        workflow.scheduler.job_rate_limiter = None
 
 
 onsuccess:

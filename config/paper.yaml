@@ -32,26 +32,28 @@ selection:
   datasets: # The middle budget is the headline.
     - dataset: usps
       suite: &six the six image sets
-      split: {per_class: 400, repeats: 3, max_test: 600}
+      split: {per_class: 400, repeats: 2, max_test: 800}
       budgets: [3, 10, 25]
+    - {dataset: yaleb, suite: *six, split: {per_class: 51, repeats: 2}, budgets: [3, 7, 12]}
+    - dataset: coil20
+      suite: *six
+      split: {per_class: 48, repeats: 2}
+      budgets: [2, 5, 10]
       also: &rules [enn, drop1, drop2, drop3, drop4, drop5, reachable_coverage, isr,
                     cluster_boundary, cbd, fcnn, psr, chc]
-    - {dataset: yaleb, suite: *six, split: {per_class: 51, repeats: 3}, budgets: [3, 7, 15],
+    - {dataset: pie, suite: *six, split: {per_class: 28, repeats: 2, max_test: 500},
+       budgets: [2, 3, 5]}
+    - {dataset: orl, suite: *six, split: {per_class: 7, repeats: 3}, budgets: [1, 2, 4],
        also: [dsmrs_alpha, dsmrs_pruning]}
-    - {dataset: coil20, suite: *six, split: {per_class: 48, repeats: 3}, budgets: [2, 5, 10],
-       also: *rules}
-    - {dataset: pie, suite: *six, split: {per_class: 28, repeats: 3}, budgets: [2, 3, 6]}
-    - {dataset: orl, suite: *six, split: {per_class: 7, repeats: 3}, budgets: [1, 2, 4]}
     - {dataset: umist, suite: *six, split: {per_class: 15, repeats: 3}, budgets: [2, 3, 6],
        also: [dsmrs_alpha, dsmrs_pruning]}
     - {dataset: yale, split: {per_class: 8, repeats: 3}, budgets: [2, 3, 5]}
     - dataset: mnist
-      split: &sampled {standard: true, per_class: 250, repeats: 2, max_test: 800}
+      split: &sampled {standard: true, per_class: 200, repeats: 2, max_test: 800}
       budgets: [3, 10, 25]
     - {dataset: fashion_mnist, split: *sampled, budgets: [3, 10, 25]}
     - {dataset: pendigits, split: *sampled, budgets: [3, 10, 25], also: *rules}
     - {dataset: vehicle, split: {folds: 3}, budgets: [3, 10, 25]}
-    - {dataset: segment, split: {folds: 3}, budgets: [3, 10, 25]}
 
 outliers:
   methods: [dsmrs, margin, smrs, smrs_filtered, kmedoids, screened_smrs, screened_kmedoids,
@@ -61,7 +63,7 @@ outliers:
   control: dsmrs
   datasets:
     - dataset: usps
-      split: {per_class: 200, repeats: 2, max_test: 400}
+      split: {per_class: 200, max_test: 500}
       budgets: [10]
       contamination: &spoiling
         kinds: [foreign, labels, pixels, occlusion]
@@ -118,7 +120,7 @@ dictionary:
     - dataset: brodatz
       features: [patches]
       split: {standard: true}
-      train_sizes: [300, 3000, 10000, 30000]
+      train_sizes: [300, 3000, 30000]
       methods: [texture_d_bl, texture_g_bl, texture_r_bl, texture_d_l, texture_g_l, texture_r_l,
                 knn3]
     - dataset: usps

@@ -60,7 +60,7 @@ def test_em_climbs_to_the_best_leave_one_out_width():
 
     widths = [3.0]
     for _ in range(10):
-        widths.append(em_step(values, widths[-1]))
+        widths.append(em_step(values)(widths[-1]))
     assert (np.diff([likelihood(width) for width in widths]) >= 0).all()
     best = optimize.minimize_scalar(lambda width: -likelihood(width), bounds=(0.2, 2)).x
     assert parzen_width(values, 1e-6) == pytest.approx(best, rel=0.03)

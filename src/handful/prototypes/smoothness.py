@@ -1,5 +1,7 @@
 """The width of the Parzen window that best explains a class's misclassification measures."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from handful.core.linear import spaced
@@ -8,6 +10,8 @@ from handful.core.types import Floats
 _MAX_VALUES = 400
 _MAX_STEPS = 100
 _TOLERANCE = 1e-3
+# These keep single precision from overflowing, and from its slow subnormal numbers.
+_FAR, _NEGLIGIBLE = 1e12, -60
 
 
 def parzen_width(values: Floats, floor: float, start: float | None = None) -> float:
@@ -21,17 +25,29 @@ def parzen_width(values: Floats, floor: float, start: float | None = None) -> fl
     sample = values[spaced(np.arange(len(values)), _MAX_VALUES)]
     shrinkage = (len(sample) / len(values)) ** 0.2
     width = max(start / shrinkage if start else 1.06 * sample.std() * len(sample) ** -0.2, floor)
+    step = em_step(sample)
     for _ in range(_MAX_STEPS):
-        previous, width = width, max(em_step(sample, width), floor)
+        previous, width = width, max(step(width), floor)
         if abs(width - previous) <= _TOLERANCE * previous:
             break
     return max(width * shrinkage, floor)
 
 
-def em_step(values: Floats, width: float) -> float:
-    """Return a width whose leave-one-out likelihood is no lower."""
-    squares = np.subtract.outer(values, values) ** 2
+def em_step(values: Floats) -> Callable[[float], float]:
+    """Return the map from a width to one whose leave-one-out likelihood is no lower.
+
+    Its exponentials would dominate training, so they are taken in single precision.
+    """
+    unit = float(values.std()) or 1.0
+    squares = np.subtract.outer(values / unit, values / unit) ** 2
     np.fill_diagonal(squares, np.inf)
-    weights = np.exp((squares.min(axis=1, keepdims=True) - squares) / (2 * width**2))
-    np.fill_diagonal(squares, 0)
-    return float(np.sqrt(np.mean(np.einsum("ij,ij->i", weights, squares) / weights.sum(axis=1))))
+    nearest = squares.min(axis=1)
+    excess = np.minimum(squares - nearest[:, None], _FAR).astype(np.float32)
+
+    def step(width: float) -> float:
+        weights = excess * np.float32(-0.5 * min(unit / width, _FAR**0.5) ** 2)
+        np.exp(np.maximum(weights, _NEGLIGIBLE, out=weights), out=weights)
+        means = nearest + np.einsum("ij,ij->i", weights, excess) / weights.sum(axis=1)
+        return unit * float(np.sqrt(means.mean()))
+
+    return step
