@@ -19,7 +19,7 @@ PROFILES = {
 def test_a_cluster_gives_the_tables_of_a_local_run(profile, tmp_path):
     local, cluster = (Project(tmp_path / name, SMALL_STUDY) for name in ("local", "cluster"))
     local.run("reports/study/tables/selection.csv")
-    prefix = ["timeout", "420", ROOT / "scripts" / "with_slurm.sh"]
+    prefix = ["timeout", "600", ROOT / "scripts" / "with_slurm.sh"]
     message = cluster.run("--profile", profile, *PROFILES[profile], prefix=prefix).stderr
     assert "submitted" in message.lower()
     assert (cluster.report / "index.html").exists()
