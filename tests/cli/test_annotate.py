@@ -73,6 +73,23 @@ def test_a_faulty_sheet_is_refused(handful, truth, sheet, cause):
         handful("annotate", "rows.csv", "--labels", "sheet.csv", "--out", "out")
 
 
+def test_a_label_never_lands_on_another_sample(handful, truth):
+    rows = pd.read_csv("rows.csv").assign(id=[f"{number:04}" for number in range(178)])
+    rows.to_csv("rows.csv", index=False)
+    Path("sheet.csv").write_text("index,id,label\n7,7,a\n100,100,b\n")
+    handful("annotate", "rows.csv", "--labels", "sheet.csv", "--out", "out")
+    assert labels().query("source == 'given'")["index"].tolist() == [7, 100]
+    rows.drop(100).to_csv("rows.csv", index=False)
+    with pytest.raises(SystemExit, match="'100' is not in the input"):
+        handful("annotate", "rows.csv", "--labels", "sheet.csv", "--out", "out")
+
+
+def test_a_column_of_categories_is_not_taken_for_labels(handful, truth):
+    pd.read_csv("rows.csv").assign(site=["", *["north", "south"] * 88, ""]).to_csv("rows.csv")
+    handful("annotate", "rows.csv", "--suggest", 10, "--out", "out")
+    assert len(pd.read_csv("out/to_label.csv")) == 10
+
+
 def test_a_sheet_named_like_the_output_is_not_overwritten(handful, truth):
     Path("labels.csv").write_text("index,label\n0,a\n100,b\n")
     with pytest.raises(SystemExit, match="in the way"):

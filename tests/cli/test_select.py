@@ -86,6 +86,27 @@ def test_a_test_set_is_measured_on_and_never_chosen_from(handful, wine):
     assert "on 89 held-out samples" in said
 
 
+def test_a_test_set_without_labels_is_refused(handful, wine):
+    wine.drop(columns="target").to_csv("test.csv", index=False)
+    with pytest.raises(SystemExit, match="test set has no label"):
+        handful("select", "wine.csv", "--test", "test.csv", "--per-class", 2, "--out", "out")
+
+
+def test_copies_keep_their_values(handful, wine):
+    arrays = {
+        "X": np.random.default_rng(0).integers(-999, 2999, (20, 4, 4)),
+        "y": np.arange(20) % 2,
+    }
+    np.savez("scans.npz", **arrays)
+    handful("select", "scans.npz", "--per-class", 2, "--out", "out", "--copy")
+    with np.load("out/selected.npz") as copy:
+        assert all(np.array_equal(copy[k], v[selected()["index"]]) for k, v in arrays.items())
+    wine.to_csv("commas.csv", sep=";", decimal=",", index=False)
+    handful("select", "commas.csv", "--per-class", 2, "--out", "out", "--copy")
+    lines = Path("out/selected_rows.csv").read_text().splitlines()
+    assert set(lines) < set(Path("commas.csv").read_text().splitlines())
+
+
 def test_images_with_awkward_names_and_a_broken_file(handful, tmp_path):
     paths = write_digits(tmp_path / "photos", AWKWARD)
     paths[0].write_bytes(paths[0].read_bytes()[:50])

@@ -1,4 +1,6 @@
+import os
 import shutil
+import sys
 import zipfile
 
 import numpy as np
@@ -49,8 +51,26 @@ def test_a_flat_folder_has_no_labels_and_train_and_test_are_no_classes(tmp_path)
     write_digits(tmp_path / "train", "ab", 3)
     write_digits(tmp_path / "test", "ab", 1)
     assert not read(tmp_path / "train" / "a").is_labelled
+    shutil.copy(tmp_path / "test" / "a" / "0-0.png", tmp_path / "preview.png")
     dataset = read(tmp_path)
-    assert (set(dataset.classes), dataset.is_test.sum()) == ({"a", "b"}, 2)
+    assert (set(dataset.classes), dataset.is_test.sum()) == ({"", "a", "b"}, 2)
+    shutil.rmtree(tmp_path / "test" / "a")
+    assert read(tmp_path / "train", tmp_path / "test").labels[-1] == "b"
+    with pytest.raises(InputError, match="test set of its own"):
+        read(tmp_path, tmp_path / "test")
+
+
+def test_dim_sixteen_bit_images_keep_their_contrast_and_their_order(tmp_path):
+    for level in (40, 110):
+        Image.fromarray(np.full((8, 8), level, np.uint16)).save(tmp_path / f"{level}.tif")
+    assert read(tmp_path).samples[:, 0, 0].tolist() == [80, 221]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such a name.")
+def test_a_file_name_that_is_not_utf8(tmp_path):
+    (path,) = write_digits(tmp_path, "a", 1)
+    path.rename(tmp_path / os.fsdecode(b"caf\xe9.png"))
+    assert read(tmp_path).ids.tolist() == [r"caf\xe9.png"]
 
 
 @pytest.mark.parametrize("name", ["../out.png", "/out.png", "a\\..\\..\\out.png"])

@@ -21,6 +21,14 @@ SPELLINGS = {
     "a padded title": "Iris measurements,,,,\n,,,,\n" + CLEAN,
     "empty rows": CLEAN.replace("\n7.0", "\n\n,,,,\n7.0") + ",,,,\n",
     "a row of totals": CLEAN + "876.5,458.6,563.7,179.9,Total\n",
+    "numbers as headings": "label,400,410,420,430\n"
+    + FRAME[["label", *"abcd"]].to_csv(index=False, header=False),
+    "semicolons inside cells": FRAME.assign(tags=[f"a;{i}" for i in range(150)]).to_csv(
+        index=False
+    ),
+    "cells of several lines": FRAME.assign(
+        note=[f"{i}\na, b, c, d, e, f" for i in range(150)]
+    ).to_csv(index=False),
     "no header": FRAME.to_csv(index=False, header=False),
     "capitals": CLEAN.replace("label", "Label"),
     "spaces after commas": CLEAN.replace(",", ", "),
@@ -89,6 +97,21 @@ def test_an_accent_is_the_same_however_it_is_encoded(tmp_path):
     assert len(read_text(tmp_path, "x,label\n1,caf\u00e9\n2,cafe\u0301\n").classes) == 1
 
 
+def test_a_whole_number_is_one_label_however_it_is_written(tmp_path):
+    assert read_text(tmp_path, "x,label\n1,1\n2,1.0\n3,1.5\n").classes.tolist() == ["1", "1.5"]
+
+
+def test_a_feature_like_an_id_can_be_kept_and_yes_or_blank_is_a_feature(tmp_path):
+    text = "income,smoker\n" + "".join(f"{i * i},{'yes' * (i % 2)}\n" for i in range(30))
+    assert read_text(tmp_path, text).samples[:2].tolist() == [[0], [1]]
+    assert read_text(tmp_path, text, keep=["income"]).columns == ("income", "smoker = yes")
+
+
+def test_an_embedding_that_is_missing_from_the_first_row(tmp_path):
+    pd.DataFrame({"vector": [None, [1.5, 2], [3, 4]]}).to_parquet(tmp_path / "t.parquet")
+    assert read(tmp_path / "t.parquet").samples.tolist() == [[1.5, 2], [3, 4]]
+
+
 def test_a_test_set_is_read_by_the_training_sets_column_names(tmp_path):
     FRAME.to_csv(tmp_path / "train.csv", index=False)
     FRAME[["label", *"dcba"]].to_csv(tmp_path / "test.csv", index=False)
@@ -100,6 +123,7 @@ def test_a_test_set_is_read_by_the_training_sets_column_names(tmp_path):
     ("text", "cause"),
     [
         ("", "empty"),
+        ('x,note,label\n1,",a\n2,,b\n3,",a\n4,,b\n', "stray quotation mark on line 2"),
         ("a,b,label\n", "no rows of data"),
         (CLEAN.replace("4.9,3.0", "4.9x,3.0", 1), r"Row 3, 'a': '4.9x' is not a number"),
         (CLEAN.replace("4.9,3.0", "4,9,3.0", 1), "Row 3 has 6 cells"),
@@ -113,7 +137,7 @@ def test_a_test_set_is_read_by_the_training_sets_column_names(tmp_path):
             "'kind', 'site' could be the label",
         ),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_cannot_be_read_safely_is_refused_with_its_cause(tmp_path, text, cause):
     with pytest.raises(InputError, match=f"table.csv.*{cause}"):

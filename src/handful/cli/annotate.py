@@ -14,7 +14,6 @@ from handful.cli.sheets import read_sheet
 from handful.core.errors import InputError
 from handful.core.types import Array, Floats, Indices
 from handful.datasets.dataset import Dataset
-from handful.datasets.readers.any import format_of
 from handful.propagation.plcp import PLCP
 from handful.propagation.queries import worth_labelling
 from handful.reporting.shortlist import samples_page
@@ -74,7 +73,7 @@ def _given_labels(dataset: Dataset, options: Namespace) -> tuple[Array, Indices]
         labels[:] = ""
     entries: dict[int, str] = {}
     for path in options.labels or []:
-        entries |= read_sheet(path, dataset, ids_are_paths=format_of(options.input) == "images")
+        entries |= read_sheet(path, dataset)
     labels[list(entries)] = list(entries.values())
     return labels.astype(str), np.array(list(entries), dtype=np.intp)
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from handful.datasets.dataset import Dataset
-from handful.datasets.readers.any import format_of
+from handful.datasets.readers.any import format_of, reading
 from handful.datasets.readers.folders import members_of
 from handful.datasets.readers.tables import TABLES
 from handful.datasets.readers.video import frames_of, upright
@@ -32,8 +32,26 @@ def copy_out(source: Path, options: dict[str, Any], chosen: Dataset, folder: Pat
             if position in positions:
                 upright(frame).save(folder / "selected" / f"{seconds:09.3f}s.png")
     elif format in TABLES:
-        cells = TABLES[format](source, options.get("header")).cells
-        write_csv(cells.iloc[chosen.positions], folder / "selected_rows.csv")
+        table = TABLES[format](source, options.get("header"))
+        rows, separator = table.cells.iloc[chosen.positions], ";" if table.decimal_comma else ","
+        write_csv(rows, folder / "selected_rows.csv", separator=separator)
     else:
-        labels: dict[str, Any] = {"y": chosen.labels} if chosen.is_labelled else {}
-        np.savez(folder / "selected.npz", X=chosen.samples, index=chosen.positions, **labels)
+        with reading(source):
+            arrays = _arrays(source, format, chosen)
+        np.savez(folder / "selected.npz", **arrays)
+
+
+def _arrays(source: Path, format: str, chosen: Dataset) -> dict[str, Any]:
+    """NumPy's files keep their own names, types and values; the others are written as read."""
+    rows = chosen.positions
+    if format == "npy":
+        return {"index": rows, "X": np.load(source, mmap_mode="r")[rows]}
+    if format == "npz":
+        with np.load(source) as stored:
+            length = max(stored.values(), key=lambda array: array.size).shape[:1]
+            return {"index": rows} | {
+                name: array[rows] if array.shape[:1] == length else array
+                for name, array in stored.items()
+            }
+    known = {"y": chosen.labels if chosen.is_labelled else None, "groups": chosen.groups}
+    return {"index": rows, "X": chosen.samples} | {k: v for k, v in known.items() if v is not None}

@@ -1,5 +1,6 @@
 """From a command's options to a dataset, its features and a selector."""
 
+import re
 import sys
 from argparse import Namespace
 from collections import Counter
@@ -15,11 +16,13 @@ from handful.core.types import Array
 from handful.datasets.dataset import Dataset
 from handful.datasets.features.extraction import Extraction
 from handful.datasets.readers.any import format_of, read
+from handful.datasets.readers.tables import TABLES
 from handful.workflow.catalogue import Catalogue
 from handful.workflow.loading import build
 
 _EMBEDDING_SIZE = 224
 _EMBEDDING_WIDTH = 60
+_NOTES_SHOWN = 10
 # Compression makes a still picture flicker: by a few grey levels, in squares four pixels wide.
 _STILL, _GRAIN = 10, 4
 _CATALOGUE = Catalogue()
@@ -30,8 +33,10 @@ def progress(message: str) -> None:
 
 
 def reader_options(options: Namespace) -> dict[str, Any]:
-    given = {name: getattr(options, name, None) for name in ("label", "group", "ignore")}
+    given = {name: getattr(options, name, None) for name in ("label", "group", "ignore", "keep")}
     given["header"] = {"yes": True, "no": False}.get(options.header)
+    if options.command == "annotate" and options.input.is_file():
+        given["expect_label"] = False if format_of(options.input) in TABLES else None
     wants_detail = options.model or options.features == "embeddings"
     if wants_detail and options.input.exists() and format_of(options.input) in ("images", "video"):
         given["size"] = _EMBEDDING_SIZE
@@ -41,6 +46,8 @@ def reader_options(options: Namespace) -> dict[str, Any]:
 def load_input(options: Namespace) -> Dataset:
     progress(f"Reading {options.input}")
     dataset = read(options.input, getattr(options, "test", None), **reader_options(options))
+    for note in dataset.notes[:_NOTES_SHOWN]:
+        print(f"  {note}", file=sys.stderr)
     return dataset if dataset.times is None else replace(dataset, samples=_stilled(dataset.samples))
 
 
@@ -71,7 +78,8 @@ def extraction_for(options: Namespace, dataset: Dataset) -> tuple[str, Extractio
     if dataset.is_images:
         usual = "pixels" if dataset.times is None else "raw_pixels"
     else:  # The columns of an embedding share one scale already.
-        is_embedding = not dataset.columns and dataset.samples.shape[1] > _EMBEDDING_WIDTH
+        is_array = all(re.fullmatch(r".+\[\d+\]", name) for name in dataset.columns)
+        is_embedding = is_array and dataset.samples.shape[1] > _EMBEDDING_WIDTH
         usual = "raw" if is_embedding else "standardised"
     name = "embeddings" if options.model else options.features or usual
     steps = [build(step, options.seed) for step in _CATALOGUE.feature_steps(name)]

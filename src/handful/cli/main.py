@@ -44,6 +44,7 @@ def _add_shared(command: ArgumentParser) -> None:
     add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
     add("--label", metavar="COLUMN", help="the label's column, by name or number; or `none`")
     add("--ignore", metavar="COLUMN", action="append", help="a column that is no feature")
+    add("--keep", metavar="COLUMN", action="append", help="a feature that is taken for an id")
     add("--header", choices=["yes", "no"], help="whether a table has a header, if guessed wrong")
     add("--features", metavar="NAME", help="pixels, hog, lbp, embeddings, standardised, raw, ...")
     add("--model", metavar="NAME", help="take embeddings from this model name or folder")

@@ -87,6 +87,15 @@ def _check_size(options: Namespace, selector: Any) -> None:
 
 
 def _usable(dataset: Dataset, options: Namespace) -> Dataset:
+    if dataset.is_test is not None and dataset.is_labelled:
+        tested, known = (
+            set(dataset.labels[rows]) - {""} for rows in (dataset.is_test, ~dataset.is_test)
+        )
+        if tested.isdisjoint(known):
+            raise InputError("The test set has no label that the training set has too.")
+        dataset = dataset.without(
+            dataset.is_test & (dataset.labels == ""), "in the test set: no label"
+        )
     if dataset.is_labelled:
         dataset = dataset.without(dataset.labels == "", "no label")
     if len(dataset.classes) < 2 and (options.within is not None or options.test):
@@ -146,7 +155,8 @@ class _Job:
             run_selector(self._selector, trial.X, labels)
             return picks_of(self._selector, len(trial.X))
         except (ValueError, TypeError) as error:
-            raise InputError(f"{type(self._selector).__name__}: {error}") from error
+            hint = " It may need --per-class, not a count for each." * isinstance(budget, dict)
+            raise InputError(f"{type(self._selector).__name__}: {error}.{hint}") from error
 
     def cost(self) -> Cost | None:
         """Measure on held-out samples, and for --within settle the budget without them."""

@@ -1,5 +1,7 @@
 """Reads the sheet that a user has filled in."""
 
+import math
+import re
 from collections import Counter
 from pathlib import Path
 from unicodedata import normalize
@@ -14,11 +16,11 @@ from handful.datasets.readers.tables import TABLES
 from handful.reporting.spreadsheets import unescaped
 
 
-def read_sheet(path: Path, dataset: Dataset, *, ids_are_paths: bool) -> dict[int, str]:
+def read_sheet(path: Path, dataset: Dataset) -> dict[int, str]:
     """Return the labels in a sheet by the row of `dataset`. An empty cell gives none.
 
-    A sample is found by its `id`, or else by its `index`, since spreadsheets rewrite ids such as
-    007. Files are found by path alone: adding one to a folder shifts the others' indices.
+    A sample is found by its `id`, since indices shift when the input changes. Its `index` serves
+    if there is no id, or the id there is what a spreadsheet may have made of it.
     """
     with reading(path):
         if format_of(path) not in TABLES:
@@ -31,7 +33,7 @@ def read_sheet(path: Path, dataset: Dataset, *, ids_are_paths: bool) -> dict[int
 
         copies = Counter(dataset.ids.tolist())
         by_id = {
-            normalize("NFC", name): row
+            normalize("NFC", name).strip(): row
             for row, name in enumerate(dataset.ids.tolist())
             if copies[name] == 1
         }
@@ -40,8 +42,9 @@ def read_sheet(path: Path, dataset: Dataset, *, ids_are_paths: bool) -> dict[int
         for line, entry in text[labels != ""].iterrows():
             name = entry.get("id", "")
             row = by_id.get(name, by_id.get(name.replace("\\", "/")))
-            if row is None and not (ids_are_paths and name):
-                row = by_index.get(entry.get("index", ""))
+            indexed = by_index.get(entry.get("index", ""))
+            if row is None and indexed is not None and _may_stand_for(name, dataset.ids[indexed]):
+                row = indexed
             if row is None:
                 raise InputError(f"Row {line}: {name or entry.get('index')!r} is not in the input.")
             if found.setdefault(row, labels[line]) != labels[line]:
@@ -51,3 +54,14 @@ def read_sheet(path: Path, dataset: Dataset, *, ids_are_paths: bool) -> dict[int
         if not found:
             raise InputError("Its label column is empty. Fill in some labels first.")
     return found
+
+
+def _may_stand_for(written: str, original: str) -> bool:
+    """Spreadsheets turn 007 into 7, long numbers into 1.23457E+11, and respell dates and times."""
+    if written in ("", original):
+        return True
+    try:
+        rounding = 1e-5 if "e" in written.lower() else 0
+        return math.isclose(float(written.replace(",", ".")), float(original), rel_tol=rounding)
+    except ValueError:
+        return bool(re.fullmatch(r"\d+([-/:][\d.]+)+", original))

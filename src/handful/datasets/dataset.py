@@ -95,6 +95,8 @@ class Dataset:
 
     def with_test_set(self, test: "Dataset") -> "Dataset":
         """Append a test set."""
+        if self.is_test is not None:
+            raise InputError("The input has a test set of its own. Give only its training part.")
         if test.samples.shape[1:] != self.samples.shape[1:]:
             raise InputError(
                 f"The test samples have the shape {test.samples.shape[1:]}, but the training "
@@ -106,7 +108,8 @@ class Dataset:
             for name, (a, b) in pairs.items()
         }
         joined["is_test"] = np.arange(len(self) + len(test)) >= len(self)
-        return replace(self, **joined)  # type: ignore[arg-type]
+        lost = (item._replace(reason=f"in the test set: {item.reason}") for item in test.skipped)
+        return replace(self, **joined, skipped=(*self.skipped, *lost))  # type: ignore[arg-type]
 
 
 def label_text(labels: Array) -> Array:

@@ -11,7 +11,9 @@ _FORMULA = r"'*[=+\-@\t\r]"
 _NUMBER = r"[+-]?[\d.,]*\d\.?([eE][+-]?\d+|%)?"
 
 
-def write_csv(frame: pd.DataFrame, path: Path, encoding: str = "utf-8") -> None:
+def write_csv(
+    frame: pd.DataFrame, path: Path, encoding: str = "utf-8", separator: str = ","
+) -> None:
     """Write by rename, with an apostrophe before any text that looks like a formula."""
     frame = frame.copy()
     for name in frame.select_dtypes(exclude=["number", "bool"]):
@@ -19,7 +21,7 @@ def write_csv(frame: pd.DataFrame, path: Path, encoding: str = "utf-8") -> None:
         risky = text.str.match(_FORMULA, na=False) & ~text.str.fullmatch(_NUMBER, na=False)
         frame[name] = text.mask(risky, "'" + text)
     with by_rename(path) as draft:
-        frame.to_csv(draft, index=False, encoding=encoding)
+        frame.to_csv(draft, sep=separator, index=False, encoding=encoding)
 
 
 def unescaped(text: pd.Series) -> pd.Series:

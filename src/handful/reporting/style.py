@@ -1,5 +1,6 @@
 """One look for all figures: a method keeps its colour and marker, and neither alone tells it."""
 
+import warnings
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -76,7 +77,8 @@ def save_figure(draw: Callable[[], Figure], paths: Iterable[Any], dpi: int = 200
         "pdf.fonttype": 42,  # Journals refuse Type 3 fonts.
         "text.parse_math": False,  # A label such as $5 is text.
     }
-    with mpl.rc_context(settings):
+    with mpl.rc_context(settings), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # The figure shows a box for it.
         figure = draw()
         for path in paths:
             is_pdf = isinstance(path, Path) and path.suffix == ".pdf"

@@ -20,8 +20,8 @@ _LABEL_NAMES = ("y", "gnd", "target", "label", "labels")
 _GROUP_NAMES = ("groups", "group")
 
 
-def read_npy(path: Path, shape: Sequence[int] | None = None) -> Dataset:
-    return _from_arrays({"X": np.load(path, mmap_mode="r", allow_pickle=False)}, shape=shape)
+def read_npy(path: Path, label: str | None = None, shape: Sequence[int] | None = None) -> Dataset:
+    return _from_arrays({"X": np.load(path, mmap_mode="r", allow_pickle=False)}, label, None, shape)
 
 
 def read_npz(

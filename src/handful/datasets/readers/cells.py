@@ -6,6 +6,17 @@ import pandas as pd
 from handful.core.errors import InputError
 from handful.core.types import Floats
 
+LABEL_NAMES = (
+    "label",
+    "labels",
+    "class",
+    "target",
+    "category",
+    "species",
+    "diagnosis",
+    "outcome",
+    "y",
+)
 _GAPS = ("", "?", "-", "na", "n/a", "#n/a", "nan", "null", "none")
 _DECORATION = "[$€£¥%' \u2019\u00a0\u202f]"
 _NUMERIC = r"(?i)[+-]?([\d.,]*\d[.,]?(e[+-]?\d+)?|inf|infinity)"

@@ -9,10 +9,9 @@ import pandas as pd
 from handful.core.errors import InputError, unknown
 from handful.core.types import Array, Floats
 from handful.datasets.dataset import Dataset, label_text
-from handful.datasets.readers.cells import as_numbers, clean_text, is_gap
+from handful.datasets.readers.cells import LABEL_NAMES, as_numbers, clean_text, is_gap
 from handful.datasets.readers.grids import Table
 
-_LABEL_NAMES = ("label", "labels", "class", "target", "category", "species", "outcome", "y")
 _ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid)|index|row|#|no\.?|unnamed: 0)|.*[a-z](Id|ID)")
 _MAX_CATEGORIES = 20
 _MIN_ROWS_TO_GUESS_ID = 20
@@ -23,9 +22,14 @@ def table_dataset(
     label: str | None = None,
     group: str | None = None,
     ignore: Sequence[str] = (),
+    keep: Sequence[str] = (),
+    expect_label: bool = True,
     like: Dataset | None = None,
 ) -> Dataset:
-    """Make a dataset of a table; `like` is the training set whose columns it must have."""
+    """Make a dataset of a table; `like` is the training set whose columns it must have.
+
+    Without `expect_label`, a column of categories is not taken for the label unless its name is.
+    """
     cells, notes = table.cells, list(table.notes)
     if cells.empty:
         raise InputError("It has no rows of data.")
@@ -33,7 +37,7 @@ def table_dataset(
     group = None if group is None else find_column(cells, group)
     free = cells.drop(columns=[*ignored, *filter(None, [group])])
     if label is None:
-        label = _guess_label(free, table)
+        label = _guess_label(free, table, expect_label)
     else:
         label = None if label == "none" else find_column(cells, label)
     notes.append(f"{label!r} is the label." if label else "No column is taken as the label.")
@@ -42,7 +46,8 @@ def table_dataset(
 
     free = free.drop(columns=[label] if label in free else [])
     if like is None:
-        features, id_column = _features(free, table.decimal_comma, notes)
+        kept = [find_column(cells, name) for name in keep]
+        features, id_column = _features(free, table.decimal_comma, kept, notes)
     else:
         features, id_column = _same_features(free, table.decimal_comma, like.columns), None
     if not features:
@@ -72,13 +77,15 @@ def find_column(cells: pd.DataFrame, wanted: str) -> str:
     return names[0]
 
 
-def _guess_label(cells: pd.DataFrame, table: Table) -> str | None:
+def _guess_label(cells: pd.DataFrame, table: Table, is_expected: bool) -> str | None:
     by_folded = {name.casefold(): name for name in cells}
-    for name in _LABEL_NAMES:
+    for name in LABEL_NAMES:
         if name in by_folded and (name != "y" or "x" not in by_folded):
             return by_folded[name]
     if table.usual_label in cells:
         return table.usual_label
+    if table.has_header and not is_expected:
+        return None
     words = [name for name in cells if _is_category(cells[name], table.decimal_comma)]
     if len(words) > 1:
         raise InputError(
@@ -101,25 +108,25 @@ def _is_category(cells: pd.Series, decimal_comma: bool) -> bool:
 
 
 def _features(
-    cells: pd.DataFrame, decimal_comma: bool, notes: list[str]
+    cells: pd.DataFrame, decimal_comma: bool, kept: Sequence[str], notes: list[str]
 ) -> tuple[dict[str, Floats], str | None]:
     """Return the feature columns and the id column, and add a note on all that are not plain."""
     features: dict[str, Floats] = {}
-    ids = []
+    ids, most_categories = [], min(_MAX_CATEGORIES, len(cells) / 2)
     for place, (name, column) in enumerate(cells.items()):
-        is_named_id = _ID_NAME.fullmatch(name)
+        is_named_id = name not in kept and _ID_NAME.fullmatch(name)
         numbers = None if is_named_id else as_numbers(column, decimal_comma=decimal_comma)
         values = np.unique(labels_in(column)) if numbers is None else np.array([])
         values = values[values != ""]
         is_unique = len(values) > 0.9 * len(column) or _counts_rows(numbers, place)
-        if is_named_id or is_unique:
+        if is_named_id or (is_unique and name not in kept):
             ids += [name] if is_unique or column.is_unique else []
-            notes.append(f"{name!r} looks like an id, and is not a feature.")
+            notes.append(f"{name!r} looks like an id, and is not a feature unless you `keep` it.")
         elif numbers is not None and not np.isnan(numbers).all():
             features[name] = numbers
             if gaps := int(np.isnan(numbers).sum()):
                 notes.append(f"{name!r} has {gaps:,} gap(s), filled with its median.")
-        elif 1 < len(values) <= min(_MAX_CATEGORIES, len(column) / 2):
+        elif len(values) and column.nunique() > 1 and len(values) <= most_categories:
             features |= {f"{name} = {value}": _indicator(column, value) for value in values}
             notes.append(f"{name!r} is a category, and gives {len(values)} yes-or-no features.")
         else:
@@ -154,8 +161,7 @@ def _same_features(
 
 
 def _indicator(cells: pd.Series, value: str) -> Floats:
-    labels = labels_in(cells)
-    return np.where(labels == "", np.nan, labels == value)
+    return (labels_in(cells) == value).astype(np.float64)
 
 
 def _text(cells: pd.Series) -> Array:
@@ -166,8 +172,9 @@ def _text(cells: pd.Series) -> Array:
 
 def labels_in(cells: pd.Series) -> Array:
     """Only an empty cell and "?" mean no label: "none", "NA" and "-1" are classes."""
-    text = _text(cells)
-    return np.where(text == "?", "", text)
+    # A gap makes many programs write the whole column as 1.0, 2.0, ...
+    text = pd.Series(_text(cells)).str.replace(r"^(-?\d+)\.0$", r"\1", regex=True)
+    return text.mask(text == "?", "").to_numpy(dtype=str)
 
 
 def _groups(cells: pd.Series) -> Array:

@@ -7,10 +7,10 @@ import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
-from typing import IO
+from typing import IO, Any
 
 from handful.core.errors import InputError
 from handful.datasets.readers.limits import (
@@ -53,10 +53,13 @@ def members_of(path: Path) -> Iterator[list[Member]]:
 def content_digest(path: Path) -> str:
     """Hash a file, or the names and contents of the visible files in a folder."""
     if path.is_dir():
-        names = sorted(str(member.name) for member in _visible(_walk(path)) if member.size)
-        listing = [(name, content_digest(path / name)) for name in names]
+        listing = sorted((str(m.name), _digest(m.open)) for m in _visible(_walk(path)) if m.size)
         return hashlib.sha256(json.dumps(listing).encode()).hexdigest()
-    with path.open("rb") as file:
+    return _digest(partial(_open, path))
+
+
+def _digest(opener: Callable[[], Any]) -> str:
+    with opener() as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
@@ -93,6 +96,8 @@ def _visible(members: Iterator[Member]) -> list[Member]:
     visible = []
     for member in members:
         if not any(part[0] == "." or part in _CLUTTER for part in member.name.parts):
-            visible.append(member)
+            # A name that is not UTF-8 could not be written into a table or a page.
+            name = os.fsencode(member.name).decode(errors="backslashreplace")
+            visible.append(replace(member, name=PurePosixPath(name)))
             require_at_most(len(visible), MAX_FILES, "It", "files or more")
     return visible

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -11,10 +12,10 @@ import numpy as np
 import pandas as pd
 
 from handful.core.errors import InputError
-from handful.datasets.readers.cells import clean_text, is_gap, looks_numeric
+from handful.datasets.readers.cells import LABEL_NAMES, clean_text, is_gap, looks_numeric
 
 _HEAD_ROWS = 200
-_TOTAL = r"(?i)(grand )?(totals?|sum):?"
+_TOTAL = r"(?i)(grand )?(totals?|sum|average|mean):?"
 # Commas and spaces come last, as they also occur inside cells that others separate.
 _DELIMITERS = "\t;|, "
 
@@ -42,7 +43,7 @@ def delimited_table(path: Path, header: bool | None = None) -> Table:
     delimiter = max(_DELIMITERS, key=lambda candidate: _agreement(head, candidate))
     if _agreement(head, delimiter) == 0:
         delimiter = ","
-    widths = np.array([len(row) for row in _rows(io.StringIO(text), delimiter)])
+    widths = np.array(list(_widths(text, delimiter)))
     cells = pd.read_csv(
         io.StringIO(text),
         sep=delimiter,
@@ -62,11 +63,25 @@ def _rows(lines: list[str] | io.StringIO, delimiter: str) -> "csv.Reader":  # ty
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
+def _widths(text: str, delimiter: str) -> Iterator[int]:
+    """Yield each row's number of cells, refusing a cell that has swallowed whole rows."""
+    rows, end = _rows(io.StringIO(text), delimiter), 0
+    for row in rows:
+        start, end = end + 1, rows.line_num
+        inner = (line for cell in row if end > start for line in cell.splitlines()[1:])
+        # Prose has a space after its commas.
+        counts = (line.replace(f"{delimiter} ", "").count(delimiter) for line in inner)
+        if delimiter != " " and len(row) > 2 and len(row) - 1 in counts:
+            raise InputError(f"A stray quotation mark on line {start} joins the rows up to {end}.")
+        yield len(row)
+
+
 def _agreement(lines: list[str], delimiter: str) -> float:
-    """Return the share of lines, up to four fifths, that split into the same several cells."""
+    """Return the share of lines that split into the same several cells, if that is most."""
     widths = Counter(len(row) for row in _rows(lines, delimiter) if len(row) > 1)
     share = max(widths.values(), default=0) / len(lines)
-    return min(share, 0.8) if share >= 0.5 else 0
+    # Spaces can fit a title too, by chance.
+    return min(share, 0.8 if delimiter == " " else 1) if share >= 0.5 else 0
 
 
 def _refuse_shifted_rows(cells: pd.DataFrame, widths: np.ndarray) -> None:
@@ -131,8 +146,10 @@ def _starts_with_header(head: pd.DataFrame) -> bool:
     )
     words = ~looks_numeric(first) & ~is_gap(first)
     is_lone_word = words & ~(rest == first).any() & (rest.nunique() < len(rest) / 4)
+    is_label_name = first.str.casefold().isin(LABEL_NAMES) & ~(rest == first).any()
     return (
         is_numbered
+        or bool(is_label_name.any())
         or bool((words & numeric).any())
         or bool(len(rest) > 20 and is_lone_word.iloc[-1])
     )

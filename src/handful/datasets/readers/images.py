@@ -41,7 +41,7 @@ def read_images(
         decoded = [_decode(member, size) for member in shown]
     order = index_natsorted(member.name.parts for member in members)
     names, decoded = [members[i].name for i in order], [decoded[i] for i in order]
-    labels, is_test = _labels(names)
+    labels, is_test = _labels(names, like)
     labels = [""] * len(names) if label else labels
 
     rows = [row for row, image in enumerate(decoded) if not isinstance(image, str)]
@@ -77,7 +77,7 @@ def _decode(member: Member, size: int) -> Image.Image | str:
             image: Image.Image = Image.open(file, formats=_FORMATS)
             require_at_most(image.width * image.height, MAX_IMAGE_PIXELS, "it", "pixels")
             image.draft(None, (2 * size, 2 * size))
-            image = _as_bytes(ImageOps.exif_transpose(image))
+            image = _plain(ImageOps.exif_transpose(image))
     except (InputError, Image.DecompressionBombError) as error:
         return f"too large: {error}"
     except UnidentifiedImageError:
@@ -88,11 +88,9 @@ def _decode(member: Member, size: int) -> Image.Image | str:
     return image
 
 
-def _as_bytes(image: Image.Image) -> Image.Image:
+def _plain(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I") or image.mode == "F":  # Pillow's own conversion clips at 255.
-        values = np.asarray(image, dtype=np.float32)
-        white = max(1.0, float(values.max())) if image.mode == "F" else 65535
-        return Image.fromarray(np.round(255 * (values / white).clip(0, 1)).astype(np.uint8))
+        return Image.fromarray(np.nan_to_num(np.asarray(image, dtype=np.float32), posinf=0))
     if image.has_transparency_data:
         paper = Image.new("RGBA", image.size, "white")
         image = Image.alpha_composite(paper, image.convert("RGBA"))
@@ -107,19 +105,27 @@ def _stack(images: list[Image.Image], like: Dataset | None) -> np.ndarray:
     else:
         (height, width), is_colour = like.samples.shape[1:3], like.samples.ndim == 4
     samples = np.empty((len(images), height, width, *[3] * is_colour), dtype=np.uint8)
+    # Deep images seldom fill their 16 bits, so white is the fewest bits that hold them all.
+    brightest = max((np.asarray(i).max() for i in images if i.mode == "F"), default=0)
+    white = max(1, 2 ** int(np.ceil(max(brightest, 0))).bit_length() - 1)
     for sample, image in zip(samples, images, strict=True):
+        if image.mode == "F":
+            image = Image.fromarray(np.asarray(image) * np.float32(255 / white) + np.float32(0.5))
         image = image.convert("RGB" if is_colour else "L")
         sample[...] = image.resize((int(width), int(height)), Image.Resampling.BILINEAR)
     return samples
 
 
-def _labels(names: list[PurePosixPath]) -> tuple[list[str], list[bool]]:
+def _labels(names: list[PurePosixPath], like: Dataset | None) -> tuple[list[str], list[bool]]:
     """Return each image's class, past enclosing and split folders, and if it is a test image."""
     folders = _past_shared([name.parent.parts for name in names])
     is_test = [False] * len(names)
-    if all(parts and parts[0].lower() in _SPLIT_FOLDERS for parts in folders):
-        is_test = [parts[0].lower().startswith("test") for parts in folders]
+    tops = {parts[0].lower() for parts in folders if parts}
+    if tops and tops <= _SPLIT_FOLDERS:
+        is_test = [bool(parts) and parts[0].lower().startswith("test") for parts in folders]
         folders = _past_shared([parts[1:] for parts in folders])
+    elif not tops and like is not None and names[0].parent.name in like.classes:
+        folders = [name.parent.parts[-1:] for name in names]  # A test set of one class.
     return [parts[0] if parts else "" for parts in folders], is_test
 
 

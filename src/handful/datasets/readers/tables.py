@@ -41,8 +41,9 @@ def _parquet_table(path: Path, header: bool | None) -> Table:
     frame = frame.reset_index(drop=frame.index.names == [None])
     columns = []
     for name, cells in frame.items():
-        if len(cells) and pd.api.types.is_list_like(cells.iloc[0]):  # An embedding.
-            columns.append(pd.DataFrame(cells.tolist()).add_prefix(f"{name}."))
+        if len(filled := cells.dropna()) and pd.api.types.is_list_like(filled.iloc[0]):
+            embedding = pd.DataFrame(filled.tolist(), filled.index).reindex(cells.index)
+            columns.append(embedding.add_prefix(f"{name}[").add_suffix("]"))
         else:
             columns.append(cells.to_frame(str(name)))
     return _typed_table(pd.concat(columns, axis=1))
@@ -78,10 +79,13 @@ def _reader(format: str) -> Callable[..., Dataset]:
         label: str | None = None,
         group: str | None = None,
         ignore: Sequence[str] = (),
+        keep: Sequence[str] = (),
         header: bool | None = None,
+        expect_label: bool = True,
         like: Dataset | None = None,
     ) -> Dataset:
-        return table_dataset(TABLES[format](path, header), label, group, ignore, like)
+        table = TABLES[format](path, header)
+        return table_dataset(table, label, group, ignore, keep, expect_label, like)
 
     return read_table
 
