@@ -1,13 +1,14 @@
 """python -m benchmarks [NAME ...]
 
-With no names, measures everything and rewrites the tables and the plot of docs/performance.md.
-With names (a module's or a function's), only prints those measurements.
+Measures the parts `ratios`, `large` and `scaling` (by default all), and rewrites their tables in
+docs/performance.md. A function's name only prints that function's rows.
 """
 
 import os
 import platform
 import re
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -25,7 +26,7 @@ _MET = {True: "yes", False: "**no**", None: ""}
 
 def _rows(functions: list[Callable[[], Iterator[Row]]], threads: int | None) -> Iterator[list[str]]:
     def measure(function: Callable[[], Iterator[Row]]) -> dict[str, list[Row]]:
-        with threadpool_limits(threads):
+        with threadpool_limits(threads), warnings.catch_warnings(action="ignore"):
             return {"rows": list(function())}
 
     for function in functions:
@@ -43,24 +44,25 @@ def _table(headings: list[str], rows: Iterator[list[str]]) -> str:
     return "\n".join(lines)
 
 
+def _write(part: str, content: str) -> None:
+    between = rf"(?<=<!-- {part} -->\n).*?(?=<!-- end -->)"
+    text = re.sub(between, f"\n{content}\n\n", _PAGE.read_text(encoding="utf-8"), flags=re.DOTALL)
+    _PAGE.write_text(text, encoding="utf-8")
+
+
 def main(names: list[str]) -> None:
-    parts = {}
-    for name, module, threads in (("ratios", ratios, 1), ("large", large, None)):
-        wanted = [f for f in module.ALL if not names or {name, f.__name__} & set(names)]
-        parts[name] = _table(_HEADINGS, _rows(wanted, threads))
-    if not names or "scaling" in names:
+    for part, module, threads in (("ratios", ratios, 1), ("large", large, None)):
+        wanted = [function for function in module.ALL if {part, function.__name__} & set(names)]
+        table = _table(_HEADINGS, _rows(wanted, threads))
+        if part in names:
+            _write(part, table)
+    if "scaling" in names:
         headings = ["Estimator", *(f"n = {size:,}" for size in scaling.SIZES), "Cost", "Limit"]
-        parts["scaling"] = _table(headings, scaling.estimator_rows())
-    if not names:
+        _write("scaling", _table(headings, scaling.estimator_rows()))
         draw = partial(scaling.scaling_plot, scaling.selector_times())
         save_figure(draw, [_PAGE.parent / "figures" / "scaling.png"], dpi=160)
         system = f"{platform.machine()} {platform.system()}, Python {platform.python_version()}"
-        parts["machine"] = f"Measured on {os.cpu_count()} cores ({system})."
-        text = _PAGE.read_text(encoding="utf-8")
-        for name, part in parts.items():
-            between = rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)"
-            text = re.sub(between, f"\n{part}\n\n", text, flags=re.DOTALL)
-        _PAGE.write_text(text, encoding="utf-8")
+        _write("machine", f"Measured on {os.cpu_count()} cores ({system}).")
 
 
-main(sys.argv[1:])
+main(sys.argv[1:] or ["ratios", "large", "scaling"])

@@ -1,6 +1,5 @@
 """Each of these times Handful and a peer on one thread, on the same problem."""
 
-import warnings
 from collections.abc import Iterator
 
 import numpy as np
@@ -116,7 +115,7 @@ def lgm_mce() -> Iterator[Row]:
     X, y = (array[:4000] for array in data.load("letter"))
     for size in (5, 20):
         ours = timed(lambda size=size: handful.LGMMCE(size).fit(X, y), 3)[0] / 100
-        theirs = peer("sklvq_epochs", X=X, y=y, size=size, n_epochs=3)["seconds"] / 3
+        theirs = peer("sklvq_epochs", X=X, y=y, size=size, n_epochs=1)["seconds"]
         work = f"An epoch of LGM-MCE, Letter 4,000, {size} a class"
         yield versus(
             work, ours, "sklvq's GLVQ", theirs, 100, "ours includes k-means and smoothness"
@@ -167,7 +166,6 @@ def plcp() -> Iterator[Row]:
         yield versus(f"PLCP, a new {kind}, pool of 2,000", update, "a refit", refit, must)
 
 
-warnings.filterwarnings("ignore", "Liblinear failed to converge")
 ALL = [
     *(smrs_against_admm, smrs_against_multitask_lasso, kmedoids),
     *(src, lasso, lgm_mce, metrics, plcp),

@@ -80,6 +80,13 @@ def test_the_default_is_safe_where_classes_overlap(seed):
     assert model.score(*gaussians(100_000, 2, 99)) > stats.norm.cdf(1) - 0.015
 
 
+def test_one_stubborn_sample_does_not_prolong_the_default_search():
+    X, y = gaussians(400, 10)
+    model = LGMMCE(n_epochs=10).fit(np.vstack([X, X[0]]), np.append(y, 1))
+    assert model.n_prototypes_ == 1
+    assert model.size_trace_[-1]["size"] <= 30
+
+
 def test_the_papers_rule_reports_that_it_never_stopped():
     with pytest.warns(ConvergenceWarning, match="overlap"):
         model = LGMMCE(size_rule="tolerance", widening=1, max_prototypes=40).fit(*gaussians(400, 2))

@@ -13,7 +13,7 @@ from handful.prototypes.model import Prototypes, Trainer
 RULES = ("safe", "tolerance", "economical")
 _FOLDS = 4
 _ENOUGH_HELD_OUT = 1000
-_PATIENCE = 2
+_PATIENCE, _LONG_PATIENCE = 2, 5
 _MANY_VIOLATIONS = 0.05
 
 
@@ -97,8 +97,12 @@ class SizeSearch:
         return len(self.trace) - 1 - int(near_best.argmax())
 
     def _is_overfitting(self) -> bool:
-        """More prototypes are losing accuracy, or gaining none while the tolerance is far off."""
+        """More prototypes are losing accuracy, or gaining none.
+
+        That gets more patience when the tolerance is near, but one stubborn sample can hold it off
+        at every size.
+        """
         loss = self._accuracies().max() - self._accuracies()[-1]
         is_far_off = self.trace[-1].violations > _MANY_VIOLATIONS * len(self._X)
-        is_stalled = self._sizes_without_gain() >= _PATIENCE and is_far_off
+        is_stalled = self._sizes_without_gain() >= (_PATIENCE if is_far_off else _LONG_PATIENCE)
         return is_stalled or loss > 2 * self._standard_error()
