@@ -217,6 +217,7 @@ pendigits:
   layout: "ARFF; 16 features; writer-independent split 7,494 / 3,498"
   credit: "UCI Pen-Based Recognition of Handwritten Digits; Alpaydin & Alimoglu 1996"
   terms: "CC BY 4.0 (UCI Machine Learning Repository)"
+  shaped_defaults: true
 
 satimage:
   title: Satimage

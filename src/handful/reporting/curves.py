@@ -41,6 +41,7 @@ def curves(
         row.title: line_style(row, **(_LEVEL_LINE if is_level[row.title] else {}))
         for _, row in methods.iterrows()
     }
+    columns = 3 if len(groups) == 3 else columns  # One row, rather than a hole.
     figure, axes = panels(len(groups), columns, height=2.1, sharey=share_y)
     for place, (axis, (title, shown)) in enumerate(zip(axes, groups, strict=True)):
         for name, own in shown.groupby("title", sort=False):

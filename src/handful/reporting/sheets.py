@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from natsort import index_natsorted
 
 from handful.core.types import Array
 from handful.reporting.pictures import Strip, blocks_of, contact_sheet, stretched
@@ -41,7 +42,7 @@ def class_sheet(fits: pd.DataFrame, open_row: Callable[[pd.Series], Exhibit]) ->
         if found := _representatives(exhibit):
             shown[fit.title] = found
     width = min(_TILES // 3, max(np.bincount(codes).max() for _, codes, _ in shown.values()))
-    classes = np.argsort(exhibit.classes, kind="stable")[: _TILES // width]
+    classes = index_natsorted(exhibit.classes.tolist())[: _TILES // width]
     strips = {}
     for title, (images, codes, is_outlier) in shown.items():
         rows, places = blocks_of([np.flatnonzero(codes == code) for code in classes], width)
