@@ -59,7 +59,8 @@ def main(names: list[str]) -> None:
     if "scaling" in names:
         headings = ["Estimator", *(f"n = {size:,}" for size in scaling.SIZES), "Cost", "Limit"]
         _write("scaling", _table(headings, scaling.estimator_rows()))
-        draw = partial(scaling.scaling_plot, scaling.selector_times())
+        with threadpool_limits(1):
+            draw = partial(scaling.scaling_plot, scaling.selector_times())
         save_figure(draw, [_PAGE.parent / "figures" / "scaling.png"], dpi=160)
         system = f"{platform.machine()} {platform.system()}, Python {platform.python_version()}"
         _write("machine", f"Measured on {os.cpu_count()} cores ({system}).")

@@ -7,12 +7,12 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any, NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_info
 
+from handful.core.threads import thread_count
 from handful.studies.trial import Outcome
 from handful.workflow.guard import run_guarded
 
@@ -31,12 +31,15 @@ class Row(NamedTuple):
 
 
 def timed(call: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
-    """Return the median of the seconds, and the last result."""
-    times = []
+    """Return the median of the seconds, and the last result.
+
+    On one thread they are processor seconds, which other work on the machine changes little.
+    """
+    times, clock = [], process_time if thread_count() == 1 else perf_counter
     for _ in range(repeats):
-        start = perf_counter()
+        start = clock()
         result = call()
-        times.append(perf_counter() - start)
+        times.append(clock() - start)
     return float(np.median(times)), result
 
 
@@ -54,9 +57,8 @@ def isolated(call: Callable[[], dict[str, Any]], time_limit: float = 3600) -> di
 
 
 def peer(name: str, **arguments: Any) -> dict[str, Any]:
-    """Call a function of peers.py, on as many threads as this process has now."""
-    threads = str(min(pool["num_threads"] for pool in threadpool_info()))
-    limits = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), threads)
+    """Call a function of peers.py, on one thread."""
+    limits = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
     with tempfile.TemporaryDirectory() as folder:
         np.savez(file := Path(folder, "arrays.npz"), **arguments)
         command = [_PEERS, "-W", "ignore", Path(__file__).with_name("peers.py"), name, file]

@@ -4,7 +4,7 @@ The function's results and its `seconds` replace the file.
 """
 
 import sys
-from time import perf_counter
+from time import process_time
 
 import numpy as np
 
@@ -62,6 +62,6 @@ def fasterpam(X, count):
 if __name__ == "__main__":
     with np.load(sys.argv[2]) as stored:
         call = globals()[sys.argv[1]](**{key: value[()] for key, value in stored.items()})
-    start = perf_counter()
+    start = process_time()
     results = call()
-    np.savez(sys.argv[2], seconds=perf_counter() - start, **results)
+    np.savez(sys.argv[2], seconds=process_time() - start, **results)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from threadpoolctl import threadpool_limits
 
 import handful
 from benchmarks import admm, data
@@ -17,7 +18,7 @@ from handful.reporting.curves import add_legend
 from handful.reporting.style import numbered_style, panels
 
 SIZES = (2000, 20_000)
-TIME_LIMIT = 60
+TIME_LIMIT = 45
 _QUERIES = 1000
 _LINEAR, _CLASS_SQUARE, _SQUARE = "memory: the input", "m = 35,000", "n = 100,000, by time"
 # n samples, m in the largest class, d features, k kept. Limits are for 24 GB and a few minutes.
@@ -58,14 +59,17 @@ def _measure(name: str, X: Array, y: Array, size: int) -> dict[str, float]:
         if hasattr(estimator, "predict"):
             estimator.predict(X[-queries:])
 
-    use(300, 1)  # Loads the compiled code.
-    return {"seconds": timed(partial(use, size, _QUERIES))[0], "memory": peak_megabytes()}
+    with threadpool_limits(1):
+        use(300, 1)  # Loads the compiled code.
+        return {"seconds": timed(partial(use, size, _QUERIES))[0], "memory": peak_megabytes()}
 
 
 def _cell(found: dict[str, Any]) -> str:
     if found["status"] == "ok":
         return f"{seconds(found['seconds'])}, {found['memory']:,.0f} MB"
-    return {"timeout": f"over {TIME_LIMIT} s", "not applicable": "refused"}[found["status"]]
+    return {"timeout": f"stopped after {TIME_LIMIT} s", "not applicable": "refused"}[
+        found["status"]
+    ]
 
 
 def _mnist_components() -> dict[str, Array]:

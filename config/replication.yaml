@@ -18,12 +18,12 @@ selection:
   datasets:
     # Elhamifar, Sapiro and Vidal 2012
     - {dataset: usps, split: {per_class: 600, max_test: 1000}, budgets: [25]}
-    - {dataset: yaleb, split: {per_class: 51, repeats: 3}, budgets: [7]}
+    - {dataset: yaleb, split: {per_class: 51, repeats: 2}, budgets: [7]}
     # Wright et al. 2009
     - dataset: yaleb
       name: yaleb_half
       features: [pixels_30, pixels_56, pixels_120, pixels_504]
-      split: {share: 0.5, repeats: 3}
+      split: {share: 0.5, repeats: 2}
       budgets: [7]
       methods: [all_data]
       classifiers: [nn, ns_9, src, linear_svm]
