@@ -56,7 +56,7 @@ def isolated(call: Callable[[], dict[str, Any]], time_limit: float = 3600) -> di
     return outcome.measures
 
 
-def peer(name: str, **arguments: Any) -> dict[str, Any]:
+def peer(name: str, /, **arguments: Any) -> dict[str, Any]:
     """Call a function of peers.py, on one thread."""
     limits = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
     with tempfile.TemporaryDirectory() as folder:
