@@ -110,6 +110,8 @@ def scaling_plot(times: list[dict[str, Any]]) -> Figure:
     ):
         styles[title] = numbered_style(number)
         axis.loglog(own.n, own.seconds, **styles[title])
+    for ticks in (axis.xaxis, axis.yaxis):
+        ticks.set_major_formatter(lambda value, _: f"{value:,.7g}")
     axis.set(xlabel="Rows of 64 features", ylabel="Seconds for 100 picks")
     add_legend(figure, styles.items())
     return figure
