@@ -11,6 +11,7 @@ from sklearn.datasets import load_iris, make_blobs
 from sklearn.neighbors import KNeighborsClassifier
 
 import handful
+from handful.datasets.features.pixels import Pixels
 from handful.datasets.readers.bundled import photo_film
 from handful.selection.shots import find_cuts
 
@@ -158,7 +159,7 @@ def test_boundary_rules_keep_samples_near_the_enemy(name):
 
 def test_cuts_are_found_in_a_film_of_pans():
     film = photo_film()
-    frames = film.samples.reshape(len(film), -1).astype(float)
+    frames = Pixels(unit_norm=False).transform(film.samples)  # As `select` describes a video.
     cuts = 1 + np.flatnonzero(np.diff(film.codes))
     assert find_cuts(frames, np.ones(len(film), int)).tolist() == cuts.tolist()
     assert len(set(film.codes[handful.ShotMedoids(6).fit(frames).indices_])) == 6
