@@ -12,6 +12,7 @@ _CIRCLE = 15
 _CLOSEST = 3
 _TIGHTNESS = 0.95
 _TIGHTNESS_IF_NOISY = 0.7
+_TIGHTNESS_IF_NOISY_WITHOUT_LABELS = 0.6  # Mixed labels cannot then give noise away.
 _PURITY = 0.8
 _BAD_COMPANY = 0.45
 _COMPANY_ROUNDS = 3
@@ -39,7 +40,8 @@ def in_true_groups(X: Floats, codes: Indices, suspect: Mask, unusual: Mask, nois
             own = codes[rows] == code
             to_class[own] = nearest(X[rows[own]], X[usual[code]])[1]
     # Noise is somewhat nearer to other noise than to its class, without being a group.
-    tightness = np.where(noisy[rows, None], _TIGHTNESS_IF_NOISY, _TIGHTNESS)
+    strict = _TIGHTNESS_IF_NOISY if codes.any() else _TIGHTNESS_IF_NOISY_WITHOUT_LABELS
+    tightness = np.where(noisy[rows, None], strict, _TIGHTNESS)
     close_allies = (allies & (distances < tightness**2 * to_class))[:, :_CLOSEST]
     is_pure = allies.sum(axis=1) >= _PURITY * peers.sum(axis=1)
     core = is_pure & (close_allies.sum(axis=1) >= _CLOSEST - 1)
