@@ -1,4 +1,4 @@
-# Handful's workflow. handful.workflow.plan decides what runs; the rules say how.
+# Handful's workflow. handful.experiments.workflow.plan decides what runs; the rules say how.
 
 import sys
 from pathlib import Path
@@ -6,9 +6,9 @@ from pathlib import Path
 from snakemake.utils import min_version
 
 from handful.core.errors import InputError
-from handful.workflow.plan import Plan
-from handful.workflow.resources import Needs
-from handful.workflow.studies import STUDIES
+from handful.experiments.workflow.plan import Plan
+from handful.experiments.workflow.resources import Resources as JobResources  # Snakemake has one.
+from handful.experiments.studies.registry import STUDIES
 
 min_version("9.20")
 
@@ -23,13 +23,16 @@ try:
     plan = Plan(config, workflow.config_settings.configfiles)
 except InputError as error:
     sys.exit(f"Configuration error: {error}")
-needs = Needs(plan)
+requests = JobResources(plan)
+
+
+include: "rules/common.smk"
 
 
 rule all:
     default_target: True
     input:
-        plan.goal("all"),
+        goal(plan.studies),
 
 
 include: "rules/data.smk"
@@ -44,7 +47,7 @@ for study in ["figures", *plan.studies]:
         name:
             study
         input:
-            plan.goal(study),
+            goal(plan.studies if study == "figures" else [study]),
 
 
 onstart:

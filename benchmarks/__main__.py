@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks import large, ratios, scaling
 from benchmarks.measuring import Row, isolated
-from handful.reporting.style import save_figure
+from handful.rendering.style import save_figure
 
 _PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
 _HEADINGS = ["Work", "Handful", "Peer", "Result", "Target", "Met"]

@@ -7,7 +7,7 @@ from handful.core.linear import unit_rows
 from handful.core.types import Array
 from handful.datasets.dataset import as_fractions
 from handful.datasets.features.columns import Standardised
-from handful.datasets.splits import draw_splits
+from handful.evaluation.splits import draw_splits
 
 SMALL_TABLES = ("wine", "sonar", "ionosphere", "heart", "vehicle", "wdbc", "iris", "glass", "pima")
 
@@ -19,7 +19,7 @@ def rows_of(samples: Array) -> Array:
 def load(name: str) -> tuple[Array, Array]:
     """Return all rows, with pixels from 0 to 1, and their class codes."""
     dataset = handful.load_dataset(name)
-    return rows_of(dataset.samples), dataset.codes
+    return rows_of(dataset.samples), dataset.y
 
 
 def standardised(name: str) -> tuple[Array, Array]:
@@ -34,7 +34,7 @@ def split(name: str, seed: int = 0, *, unit: bool = True, **rule: object) -> lis
     X, X_test = (rows_of(dataset.samples[rows]) for rows in (train, test))
     if unit:
         X, X_test = unit_rows(X), unit_rows(X_test)
-    return [X, dataset.codes[train], X_test, dataset.codes[test]]
+    return [X, dataset.y[train], X_test, dataset.y[test]]
 
 
 def dirty_fashion(seed: int) -> list[Array]:
@@ -44,7 +44,7 @@ def dirty_fashion(seed: int) -> list[Array]:
     """
     fashion, rng = handful.load_dataset("fashion_mnist"), np.random.default_rng(seed)
     rows, test = next(draw_splits(fashion, seed, standard=True, per_class=700))
-    images, y = fashion.samples[rows], fashion.codes[rows]
+    images, y = fashion.samples[rows], fashion.y[rows]
     parts = np.split(rng.permutation(len(y)), np.cumsum([70, 35, 70, 140, 35, 35]))
     noise, blank, inverted, relabelled, copies, originals, _ = parts
     images[noise] = rng.integers(256, size=images[noise].shape)
@@ -52,7 +52,7 @@ def dirty_fashion(seed: int) -> list[Array]:
     y[relabelled] = (y[relabelled] + rng.integers(1, 10, len(relabelled))) % 10
     images[copies], y[copies] = images[originals], y[originals]
     is_junk = np.isin(np.arange(len(y)), np.concatenate(parts[:4]))
-    return [images, y, is_junk, fashion.samples[test[:2000]], fashion.codes[test[:2000]]]
+    return [images, y, is_junk, fashion.samples[test[:2000]], fashion.y[test[:2000]]]
 
 
 def mixture(n_samples: int, n_features: int = 64) -> Array:

@@ -105,10 +105,10 @@ def plcp_on_mnist() -> Iterator[Row]:
     mnist, rng = handful.load_dataset("mnist"), np.random.default_rng(0)
     X = leading_components(mnist.samples.reshape(len(mnist), -1).astype(np.float32), 50)
     given = np.full(len(X), -1)
-    for code in range(10):
-        given[rng.choice(np.flatnonzero(mnist.codes == code), 10, replace=False)] = code
+    for class_id in range(10):
+        given[rng.choice(np.flatnonzero(mnist.y == class_id), 10, replace=False)] = class_id
     taken, spread = timed(lambda: handful.PLCP().fit(X, given).transduction_)
-    accuracy = np.mean((spread == mnist.codes)[given < 0])
+    accuracy = np.mean((spread == mnist.y)[given < 0])
     work = "PLCP, 70,000 MNIST images (PCA-50), 100 labels"
     row = _within(work, taken, (60, 1000), f"accuracy {accuracy:.1%}", accuracy >= 0.96)
     yield row._replace(target=f"{row.target}, 96%")

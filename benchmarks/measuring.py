@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from handful.core.threads import thread_count
-from handful.studies.trial import Outcome
-from handful.workflow.guard import run_guarded
+from handful.evaluation.trial import Outcome
+from handful.experiments.workflow.guard import run_guarded
 
 _PEERS = Path(__file__).parents[1] / ".venv-peers" / "bin" / "python"
 

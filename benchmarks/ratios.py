@@ -15,7 +15,7 @@ from benchmarks import admm, data
 from benchmarks.measuring import Row, peer, seconds, timed, versus
 from handful.core.lasso import lasso_codes
 from handful.core.types import Array
-from handful.dictionary.reconstructive import learn_atoms
+from handful.methods.dictionary.reconstructive import learn_atoms
 
 
 def _usps_zeros() -> Array:

@@ -14,8 +14,8 @@ from benchmarks import admm, data
 from benchmarks.measuring import isolated, peak_megabytes, seconds, timed
 from handful.core.linear import leading_components
 from handful.core.types import Array
-from handful.reporting.curves import add_legend
-from handful.reporting.style import numbered_style, panels
+from handful.rendering.axes import add_legend, panels
+from handful.rendering.style import numbered_style
 
 SIZES = (2000, 20_000)
 TIME_LIMIT = 45
@@ -80,10 +80,10 @@ def _mnist_components() -> dict[str, Array]:
 def estimator_rows() -> Iterator[list[str]]:
     mnist = isolated(_mnist_components)
     for names, cost in COSTS.items():
-        for place, name in enumerate(names.split()):
+        for index, name in enumerate(names.split()):
             measure = partial(_measure, name, mnist["X"], mnist["y"])
             cells = [_cell(isolated(partial(measure, size), TIME_LIMIT)) for size in SIZES]
-            yield [name, *cells, *(("the same", "") if place else cost)]
+            yield [name, *cells, *(("the same", "") if index else cost)]
 
 
 def selector_times() -> list[dict[str, Any]]:

@@ -8,10 +8,10 @@ rule fit:
         "data/logs/fit/{name}.log",
     conda:
         "../envs/handful.yaml"
-    threads: needs.threads("fit")
+    threads: requests.threads("fit")
     resources:
-        mem_mb=needs.memory("fit"),
-        runtime=needs.minutes("fit"),
+        mem_mb=requests.memory("fit"),
+        runtime=requests.minutes("fit"),
     params:
         order=plan.order("fit"),
     script:
@@ -19,7 +19,7 @@ rule fit:
 
 
 rule evaluate:
-    """Judge what a fit left, with each classifier."""
+    """Evaluate what a fit left, with each classifier."""
     input:
         plan.inputs("evaluate"),
     output:
@@ -28,10 +28,10 @@ rule evaluate:
         "data/logs/evaluate/{name}.log",
     conda:
         "../envs/handful.yaml"
-    threads: needs.threads("evaluate")
+    threads: requests.threads("evaluate")
     resources:
-        mem_mb=needs.memory("evaluate"),
-        runtime=needs.minutes("evaluate"),
+        mem_mb=requests.memory("evaluate"),
+        runtime=requests.minutes("evaluate"),
     params:
         order=plan.order("evaluate"),
     script:

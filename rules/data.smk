@@ -15,8 +15,8 @@ rule download:
         "../scripts/job.py"
 
 
-rule read:
-    """Read a dataset into one form, whatever its files are."""
+checkpoint read:
+    """Read a dataset into one form, whatever its files are. Later keys depend on the result."""
     input:
         plan.inputs("read"),
     output:
@@ -26,12 +26,27 @@ rule read:
     conda:
         "../envs/handful.yaml"
     resources:
-        mem_mb=needs.memory("read"),
-        runtime=needs.minutes("read"),
+        mem_mb=requests.memory("read"),
+        runtime=requests.minutes("read"),
     params:
         order=plan.order("read"),
     script:
         "../scripts/job.py"
+
+
+rule dataset:
+    """Name a reading by its content, so that reading the same again makes nothing stale."""
+    input:
+        plan.inputs("dataset"),
+    output:
+        plan.output("dataset"),
+    log:
+        "data/logs/dataset/{name}.log",
+    localrule: True
+    conda:
+        "../envs/handful.yaml"
+    shell:
+        "(ln {input:q} {output:q} || cp {input:q} {output:q}) 2>{log:q}"
 
 
 rule split:
@@ -45,8 +60,8 @@ rule split:
     conda:
         "../envs/handful.yaml"
     resources:
-        mem_mb=needs.memory("split"),
-        runtime=needs.minutes("split"),
+        mem_mb=requests.memory("split"),
+        runtime=requests.minutes("split"),
     params:
         order=plan.order("split"),
     script:
@@ -63,10 +78,10 @@ rule features:
         "data/logs/features/{name}.log",
     conda:
         "../envs/handful.yaml"
-    threads: needs.threads("features")
+    threads: requests.threads("features")
     resources:
-        mem_mb=needs.memory("features"),
-        runtime=needs.minutes("features"),
+        mem_mb=requests.memory("features"),
+        runtime=requests.minutes("features"),
     params:
         order=plan.order("features"),
     script:

@@ -12,9 +12,9 @@ rule stamp:
 
 
 rule table:
-    """Gather a study's measurements, one a row."""
+    """Gather a study's measurements, one per row."""
     input:
-        plan.inputs("table"),
+        study_inputs("table"),
     output:
         f"{plan.folder}/tables/{{name}}.csv",
     log:
@@ -24,8 +24,8 @@ rule table:
     conda:
         "../envs/handful.yaml"
     resources:
-        mem_mb=needs.memory("table"),
-        runtime=needs.minutes("table"),
+        mem_mb=requests.memory("table"),
+        runtime=requests.minutes("table"),
     params:
         order=plan.order("table"),
     script:
@@ -43,7 +43,7 @@ use rule table as table_with_details with:
 rule section:
     """Draw a study's figures and format its tables."""
     input:
-        plan.inputs("section"),
+        study_inputs("section"),
     output:
         plan.section("{name}"),
         report(
@@ -61,8 +61,8 @@ rule section:
     conda:
         "../envs/handful.yaml"
     resources:
-        mem_mb=needs.memory("section"),
-        runtime=needs.minutes("section"),
+        mem_mb=requests.memory("section"),
+        runtime=requests.minutes("section"),
     params:
         order=plan.order("section"),
     script:
@@ -72,7 +72,7 @@ rule section:
 rule figure:
     """Draw one figure alone."""
     input:
-        plan.inputs("figure"),
+        study_inputs("figure"),
     output:
         f"{plan.folder}/figures/{{name}}/{{figure}}.{{format,pdf|png|svg}}",
     log:
@@ -82,8 +82,8 @@ rule figure:
     conda:
         "../envs/handful.yaml"
     resources:
-        mem_mb=needs.memory("figure"),
-        runtime=needs.minutes("figure"),
+        mem_mb=requests.memory("figure"),
+        runtime=requests.minutes("figure"),
     params:
         order=plan.order("figure"),
     script:
@@ -93,8 +93,7 @@ rule figure:
 rule index:
     """Join the sections into one page."""
     input:
-        lambda _: plan.sections(workflow.dag_settings.targets),
-        plan.inputs("index"),
+        index_inputs(),
     output:
         f"{plan.folder}/index.html",
         f"{plan.folder}/failed.txt",

@@ -3,12 +3,13 @@ import pytest
 from sklearn.datasets import load_digits
 from sklearn.neighbors import KNeighborsClassifier
 
+from handful.catalogue.loading import build
+from handful.catalogue.lookup import Catalogue
 from handful.core.errors import InputError
+from handful.datasets.features.columns import Standardised
 from handful.datasets.features.embeddings import Embeddings
 from handful.datasets.features.extraction import Extraction
 from handful.datasets.features.pixels import resize
-from handful.workflow.catalogue import Catalogue
-from handful.workflow.loading import build
 
 DIGITS = load_digits()
 IMAGES, LABELS = resize(DIGITS.images[:400] / 16, (24, 24)), DIGITS.target[:400]
@@ -16,9 +17,11 @@ NAMES = ["pixels", "raw_pixels", "standardised", "pca", "random_projection", "ho
 
 
 def features(name, train, test):
-    steps = Catalogue().feature_steps(name)
-    extraction = Extraction([build(step, 0) for step in steps], is_images=True)
-    return extraction.fit(extraction.describe(train), LABELS[:300], extraction.describe(test))
+    steps = Catalogue().feature_steps(name, "pixels")
+    extraction = Extraction([build(step, 0) for step in steps])
+    return extraction.fit_split(
+        extraction.transform(train), LABELS[:300], extraction.transform(test)
+    )
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -32,7 +35,7 @@ def test_features_tell_digits_apart_and_learn_nothing_from_the_test_set(name):
 
 def test_gaps_are_filled_from_the_training_rows():
     train, test = np.array([[1.0], [2], [6]]), np.array([[np.nan], [100]])
-    filled = Extraction([], is_images=False).fit(train, np.zeros(3), test)[1]
+    filled = Extraction([Standardised()]).fit_split(train, np.zeros(3), test)[1]
     assert filled[0, 0] == pytest.approx((2 - 3) / train.std())
 
 

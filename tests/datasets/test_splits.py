@@ -1,12 +1,15 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 
+from handful.core.duplicates import repeats_training
 from handful.core.errors import InputError
 from handful.datasets.contamination import contaminate
+from handful.datasets.corruption import corrupt_images
 from handful.datasets.dataset import Dataset
-from handful.datasets.splits import count_repeats, draw_splits
+from handful.evaluation.splits import draw_splits
 
 RNG = np.random.default_rng(0)
 LABELS = np.repeat([0, 1, 2], [60, 30, 10])
@@ -49,18 +52,21 @@ def test_the_standard_split_is_the_publishers():
 
 
 def test_repeated_test_rows_are_counted():
-    assert count_repeats(np.array([[0.0], [1], [-0.0], [2], [1]]), [0, 1], [2, 3, 4]) == 2
+    train, test = np.array([[0.0], [1], [np.nan]]), np.array([[-0.0], [2], [2], [1], [np.nan]])
+    assert repeats_training(train, test).tolist() == [True, False, False, True, True]
+    assert repeats_training(DATA.samples[:60], DATA.samples[50:]).sum() == 10
 
 
 @pytest.mark.parametrize(
     ("kind", "changed"), [("labels", 0), ("pixels", 0.3), ("occlusion", 0.25), ("foreign", 1)]
 )
-def test_contamination_spoils_its_share_in_its_way(kind, changed):
+def test_contamination_changes_its_share_in_its_way(kind, changed):
     before, foreign = DATA.samples.copy(), RNG.random((50, 16, 16, 3))
-    spoilt = contaminate(DATA.samples, LABELS, kind, 0.3, np.random.RandomState(0), foreign)
-    assert spoilt.is_outlier.sum() == 30
+    corrupt = None if kind == "labels" else partial(corrupt_images, kind=kind, foreign=foreign)
+    corrupted = contaminate(DATA.samples, LABELS, 0.3, np.random.RandomState(0), corrupt)
+    assert corrupted.is_outlier.sum() == 30
     assert np.array_equal(DATA.samples, before)
-    assert np.array_equal(spoilt.codes != LABELS, spoilt.is_outlier & (kind == "labels"))
+    assert np.array_equal(corrupted.y != LABELS, corrupted.is_outlier & (kind == "labels"))
     if changed:
-        share = (spoilt.samples != before[spoilt.is_outlier]).mean()
+        share = (corrupted.samples != before[corrupted.is_outlier]).mean()
         assert share == pytest.approx(changed, abs=0.03)

@@ -13,7 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier
 import handful
 from handful.datasets.features.pixels import Pixels
 from handful.datasets.readers.bundled import photo_film
-from handful.selection.shots import find_cuts
+from handful.methods.selection.shots import find_cuts
 
 RNG = np.random.default_rng(0)
 POINTS = RNG.normal(size=(40, 9))
@@ -103,8 +103,8 @@ def slow_drop(variant):
     def drop(order):
         for row in order:
             without = kept & (np.arange(150) != row)
-            judges = without if variant == 1 else np.ones(150, bool)
-            if correct(without)[judges].sum() >= correct(kept)[judges].sum():
+            classifiers = without if variant == 1 else np.ones(150, bool)
+            if correct(without)[classifiers].sum() >= correct(kept)[classifiers].sum():
                 kept[row] = False
 
     def inside_out():
@@ -160,6 +160,6 @@ def test_boundary_rules_keep_samples_near_the_enemy(name):
 def test_cuts_are_found_in_a_film_of_pans():
     film = photo_film()
     frames = Pixels(unit_norm=False).transform(film.samples)  # As `select` describes a video.
-    cuts = 1 + np.flatnonzero(np.diff(film.codes))
+    cuts = 1 + np.flatnonzero(np.diff(film.y))
     assert find_cuts(frames, np.ones(len(film), int)).tolist() == cuts.tolist()
-    assert len(set(film.codes[handful.ShotMedoids(6).fit(frames).indices_])) == 6
+    assert len(set(film.y[handful.ShotMedoids(6).fit(frames).indices_])) == 6

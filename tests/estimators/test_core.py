@@ -16,13 +16,13 @@ from handful.core.neighbours import nearest_enemies, nearest_others, vote
 @pytest.mark.parametrize("seed", range(3))
 def test_neighbours_match_brute_force_with_ties_to_the_lower_index(seed):
     rng = np.random.default_rng(seed)
-    X, codes = rng.integers(4, size=(700, 4)).astype(float), rng.integers(3, size=700)
+    X, y = rng.integers(4, size=(700, 4)).astype(float), rng.integers(3, size=700)
     distances = cdist(X, X, "sqeuclidean")
     np.fill_diagonal(distances, np.inf)
     found, _ = nearest_others(X * 0.1 + 3, 20)
     np.testing.assert_array_equal(found, distances.argsort(axis=1, kind="stable")[:, :20])
-    distances[codes[:, None] == codes] = np.inf
-    np.testing.assert_array_equal(nearest_enemies(X, codes)[1][:, 0], distances.min(axis=1))
+    distances[y[:, None] == y] = np.inf
+    np.testing.assert_array_equal(nearest_enemies(X, y)[1][:, 0], distances.min(axis=1))
 
 
 def test_the_nearest_tied_voter_decides():

@@ -7,8 +7,8 @@ from sklearn.datasets import load_iris
 from sklearn.exceptions import ConvergenceWarning
 
 from handful import LGMMCE, LearnedPrototypes
-from handful.prototypes import training
-from handful.prototypes.smoothness import em_step, parzen_width
+from handful.methods.prototypes import training
+from handful.methods.prototypes.smoothness import em_step, parzen_width
 
 
 def gaussians(n, gap, seed=0):

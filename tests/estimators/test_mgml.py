@@ -7,10 +7,10 @@ from sklearn.datasets import load_digits, load_iris, load_wine
 from sklearn.preprocessing import scale
 
 from handful import ITML, LMNN, MGML, NCA
-from handful.metric.baselines import Euclidean, itml_metric, lmnn_objective
-from handful.metric.granules import granulate
-from handful.metric.mgml import margin_weights
-from handful.metric.pair_svm import solve_pairs, weighted_pairs
+from handful.methods.metric.baselines import Euclidean, itml_metric, lmnn_objective
+from handful.methods.metric.granules import granulate
+from handful.methods.metric.mgml import margin_weights
+from handful.methods.metric.pair_svm import solve_pairs, weighted_pairs
 
 WINE = load_wine(return_X_y=True)
 

@@ -95,8 +95,12 @@ def test_a_pool_can_grow_from_nothing():
 )
 def test_the_marker_never_becomes_a_class_nor_a_class_the_marker(names, marker, gap):
     X, y, _ = blobs(200, 0)
-    model = PLCP(unlabelled=marker).fit(X, [gap if code < 0 else names[code] for code in y])
-    assert model.transduction_.tolist() == [names[code] for code in PLCP().fit(X, y).transduction_]
+    model = PLCP(unlabelled=marker).fit(
+        X, [gap if class_id < 0 else names[class_id] for class_id in y]
+    )
+    assert model.transduction_.tolist() == [
+        names[class_id] for class_id in PLCP().fit(X, y).transduction_
+    ]
 
 
 @pytest.mark.parametrize(

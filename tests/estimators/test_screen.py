@@ -8,7 +8,7 @@ from sklearn.datasets import load_digits
 
 from handful import DSMRS, KMedoids, MarginSelector, RandomSelector, Screened
 from handful.datasets.readers.bundled import photo_film
-from handful.selection.margin.swaps import MarginSearch
+from handful.methods.selection.margin.swaps import MarginSearch
 
 DIGITS, LABELS = load_digits(return_X_y=True)
 
@@ -71,8 +71,8 @@ def test_a_heap_of_noise_is_no_true_group_even_without_labels():
 
 def test_a_films_short_shots_survive():
     film = photo_film()
-    lost = np.bincount(film.codes[list(rejected(film.samples.reshape(len(film), -1)))], minlength=6)
-    assert (lost <= np.bincount(film.codes) / 4).all()
+    lost = np.bincount(film.y[list(rejected(film.samples.reshape(len(film), -1)))], minlength=6)
+    assert (lost <= np.bincount(film.y) / 4).all()
 
 
 def test_a_share_refers_to_the_class_before_screening():

@@ -7,9 +7,9 @@ from sklearn.linear_model import Lasso, LogisticRegression
 from sklearn.preprocessing import normalize
 
 from handful import SDL
-from handful.dictionary.model import Model, plain_codes
-from handful.dictionary.reconstructive import fit_decisions
-from handful.dictionary.supervised import mu_schedule
+from handful.methods.dictionary.model import Model, plain_codes
+from handful.methods.dictionary.reconstructive import fit_decisions
+from handful.methods.dictionary.supervised import mu_schedule
 
 DIGITS, LABELS = load_digits(return_X_y=True)
 

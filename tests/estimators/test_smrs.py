@@ -7,10 +7,10 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import load_digits, load_iris
 
 from handful import DSMRS, SMRS, NearestNeighbour, solve_smrs
-from handful.selection.smrs.kernel import kernel_features
-from handful.selection.smrs.problem import Coding, Problem
-from handful.selection.smrs.single import row_sparsity
-from handful.selection.smrs.solver import Solver
+from handful.methods.selection.smrs.kernel import kernel_features
+from handful.methods.selection.smrs.problem import Coding, Problem
+from handful.methods.selection.smrs.single import row_sparsity
+from handful.methods.selection.smrs.solver import Solver
 
 DIGITS, LABELS = load_digits(return_X_y=True)
 THREES = DIGITS[LABELS == 3]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import handful
-from handful.workflow.catalogue import Catalogue
+from handful.catalogue.lookup import Catalogue
 
 pytestmark = pytest.mark.real_data
 

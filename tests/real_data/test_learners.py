@@ -7,7 +7,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 import handful
 from benchmarks import data
 from handful.datasets.features.pixels import Pixels
-from handful.metric.baselines import Euclidean
+from handful.methods.metric.baselines import Euclidean
 
 pytestmark = [
     pytest.mark.real_data,
@@ -38,7 +38,7 @@ def test_sdl_on_usps():
 
 def test_the_bilinear_model_on_textures():
     patches = handful.load_dataset("brodatz")
-    X, y, test = Pixels(remove_mean=True).transform(patches.samples), patches.codes, patches.is_test
+    X, y, test = Pixels(remove_mean=True).transform(patches.samples), patches.y, patches.is_test
     models = (handful.SDL(64, model=m, learning_rate=0.01) for m in ("bilinear", "linear"))
     bilinear, linear = (1 - m.fit(X[~test], y[~test]).score(X[test], y[test]) for m in models)
     print(bilinear, linear)
@@ -67,14 +67,14 @@ def test_mgml_on_nine_tables():
 )
 def test_plcp_agrees_with_an_independent_implementation(name, size, expected):
     dataset = handful.load_dataset(name).subset(slice(size))
-    X, y = Pixels(unit_norm=name == "pie").transform(dataset.samples), dataset.codes
+    X, y = Pixels(unit_norm=name == "pie").transform(dataset.samples), dataset.y
     rng = np.random.default_rng(0)
     for labels, reference in expected.items():
         scores = []
         for _ in range(10):
             given = np.full(len(y), -1)
-            for code in np.unique(y):
-                given[rng.choice(np.flatnonzero(y == code), labels, replace=False)] = code
+            for class_id in np.unique(y):
+                given[rng.choice(np.flatnonzero(y == class_id), labels, replace=False)] = class_id
             spread = handful.PLCP(form="sparse").fit(X, given).transduction_
             scores.append(100 * np.mean((spread == y)[given < 0]))
         print(labels, np.mean(scores))

@@ -11,7 +11,7 @@ from benchmarks import data
 from handful.core.linear import unit_rows
 from handful.datasets.contamination import contaminate
 from handful.datasets.features.pixels import Pixels
-from handful.datasets.splits import draw_splits
+from handful.evaluation.splits import draw_splits
 
 pytestmark = pytest.mark.real_data
 
@@ -27,8 +27,8 @@ SIX_SETS = {
 JUDGES = {"nn": handful.NearestNeighbour(), "ns": handful.NearestSubspace(), "svm": SVC(C=10)}
 
 
-def accuracy(selector, judge, X, y, X_test, y_test):
-    return 100 * judge.fit(X[selector.indices_], y[selector.indices_]).score(X_test, y_test)
+def accuracy(selector, classifier, X, y, X_test, y_test):
+    return 100 * classifier.fit(X[selector.indices_], y[selector.indices_]).score(X_test, y_test)
 
 
 def test_the_leads_on_six_image_sets():
@@ -38,7 +38,9 @@ def test_the_leads_on_six_image_sets():
             split = data.split(name, seed, per_class=size, max_test=1000)
             for method in ("SMRS", "DSMRS", "KMedoids", "MarginSelector"):
                 selector = getattr(handful, method)(budget).fit(*split[:2])
-                scores = {j: accuracy(selector, judge, *split) for j, judge in JUDGES.items()}
+                scores = {
+                    j: accuracy(selector, classifier, *split) for j, classifier in JUDGES.items()
+                }
                 rows.append({"method": method, **scores})
     print(means := pd.DataFrame(rows).groupby("method").mean())
     assert (means.loc["DSMRS"] - means.loc["SMRS"] >= 5).all()
@@ -69,12 +71,12 @@ def test_dsmrs_picks_at_most_half_the_outliers_of_smrs(name, size, budget):
     shares = {handful.SMRS: [], handful.DSMRS: []}
     for kind in ("foreign", "labels", "pixels", "occlusion"):
         images, rng = dataset.samples[train], np.random.RandomState(0)
-        spoilt = contaminate(images, dataset.codes[train], kind, 0.1, rng, foreign)
-        if spoilt.samples is not None:
-            images[spoilt.is_outlier] = spoilt.samples
+        corrupted = contaminate(images, dataset.y[train], kind, 0.1, rng, foreign)
+        if corrupted.samples is not None:
+            images[corrupted.is_outlier] = corrupted.samples
         for selector, found in shares.items():
-            picks = selector(budget).fit(Pixels().transform(images), spoilt.codes).indices_
-            found.append(spoilt.is_outlier[picks].mean())
+            picks = selector(budget).fit(Pixels().transform(images), corrupted.y).indices_
+            found.append(corrupted.is_outlier[picks].mean())
     print(shares)
     assert np.mean(shares[handful.DSMRS]) <= np.mean(shares[handful.SMRS]) / 2
 
@@ -100,8 +102,8 @@ def test_drop3_agrees_with_an_independent_implementation(name, expected):
     for train, test in RepeatedStratifiedKFold(n_splits=10, n_repeats=3, random_state=0).split(
         X, y
     ):
-        rule, judge = handful.DROP3().fit(X[train], y[train]), handful.NearestNeighbour(3)
-        score = accuracy(rule, judge, X[train], y[train], X[test], y[test])
+        rule, classifier = handful.DROP3().fit(X[train], y[train]), handful.NearestNeighbour(3)
+        score = accuracy(rule, classifier, X[train], y[train], X[test], y[test])
         found.append((score, 100 * len(rule.indices_) / len(train)))
     print(np.mean(found, axis=0))
     assert np.mean(found, axis=0) == pytest.approx(expected, abs=3)
@@ -109,7 +111,7 @@ def test_drop3_agrees_with_an_independent_implementation(name, expected):
 
 def test_src_is_near_wrights_figure():
     faces = handful.load_dataset("yaleb")
-    X, y = Pixels(shape=(24, 21)).transform(faces.samples), faces.codes
+    X, y = Pixels(shape=(24, 21)).transform(faces.samples), faces.y
     train, test = next(draw_splits(faces, 0, share=0.5))
     print(score := 100 * handful.SRC().fit(X[train], y[train]).score(X[test], y[test]))
     assert score == pytest.approx(97.1, abs=2)

@@ -1,8 +1,9 @@
 import pandas as pd
 
-from handful.reporting.spreadsheets import unescaped, write_csv
-from handful.reporting.style import line_style
-from handful.reporting.tables import as_markdown, flat, mean_sd
+from handful.experiments.reporting.curves import line_style
+from handful.experiments.reporting.means import mean_sd
+from handful.rendering.spreadsheets import unescaped, write_csv
+from handful.rendering.tables import as_markdown, flat
 
 
 def test_mean_and_sd_keep_the_order_of_the_rows():

@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from handful.reporting.blocks import Finding
-from handful.reporting.ranking import ranking_blocks
-from handful.reporting.statistics import Comparison, score_matrix
+from handful.evaluation.significance import Comparison
+from handful.experiments.reporting.blocks import Finding
+from handful.experiments.reporting.ranking import ranking_blocks
+from handful.experiments.reporting.results import score_matrix
 
 SCORES = pd.DataFrame(
     np.random.default_rng(0).random((10, 4)) + np.array([0.6, 0.3, 0, 0]), columns=[*"abcd"]

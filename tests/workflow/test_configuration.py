@@ -6,11 +6,11 @@ import yaml
 from snakemake.utils import update_config
 from support import HANDFUL, ROOT, SMALL_STUDY, Project, small_study
 
+from handful.catalogue.loading import build
+from handful.catalogue.lookup import Catalogue
 from handful.core.errors import InputError
-from handful.workflow.catalogue import Catalogue
-from handful.workflow.config import Config
-from handful.workflow.loading import build
-from handful.workflow.plan import Plan
+from handful.experiments.workflow.config import Config
+from handful.experiments.workflow.plan import Plan
 
 
 def plan_of(*configs):

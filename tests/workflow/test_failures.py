@@ -9,8 +9,8 @@ import psutil
 import pytest
 from support import Project, small_study, without_timings
 
-from handful.studies.trial import Outcome
-from handful.workflow.guard import run_guarded
+from handful.evaluation.trial import Outcome
+from handful.experiments.workflow.guard import run_guarded
 
 METHODS = """
 import ctypes, os, time

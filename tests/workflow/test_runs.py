@@ -13,7 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from support import AWKWARD, ROOT, Project, small_study, write_digits
 
 import handful
-from handful.workflow.studies import STUDIES
+from handful.experiments.studies.registry import STUDIES
 
 on_demo = pytest.mark.xdist_group("demo")
 

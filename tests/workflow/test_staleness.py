@@ -60,14 +60,29 @@ def test_a_second_run_does_nothing(finished):
 
 
 def test_editing_a_comment_or_a_docstring_reruns_nothing(project):
-    edit(project, "src/handful/selection/medoids.py", "# One pass", "\n\n        # A single pass")
-    edit(project, "src/handful/selection/medoids.py", "k-medoids by eager", "Medoids by eager")
+    edit(
+        project,
+        "src/handful/methods/selection/medoids.py",
+        "# One pass",
+        "\n\n        # A single pass",
+    )
+    edit(
+        project,
+        "src/handful/methods/selection/medoids.py",
+        "k-medoids by eager",
+        "Medoids by eager",
+    )
     edit(project, "densest.py", "import numpy as np", "import numpy as np  # arrays")
     assert project.pending() == set()
 
 
 def test_editing_one_method_reruns_that_method(project):
-    edit(project, "src/handful/selection/medoids.py", "_REAL_GAIN = 1e-9", "_REAL_GAIN = 1e-8")
+    edit(
+        project,
+        "src/handful/methods/selection/medoids.py",
+        "_REAL_GAIN = 1e-9",
+        "_REAL_GAIN = 1e-8",
+    )
     pending = project.pending()
     assert cells(pending, "fit") == cells(pending, "scores") == ["kmedoids"]
     assert "reports/study/index.html" in pending
@@ -111,13 +126,13 @@ def test_changing_a_classifier_refits_no_selector(project, how):
     if how == "configuration":
         project.configure(study(classifiers=["knn3"]))
     else:
-        edit(project, "src/handful/classifiers/neighbour.py", "int = 1", "int = 2")
+        edit(project, "src/handful/methods/classifiers/neighbour.py", "int = 1", "int = 2")
     pending = project.pending()
     assert (cells(pending, "fit"), cells(pending, "scores")) == ([], EVERY_METHOD)
 
 
 def test_editing_a_plot_refits_nothing(project):
-    edit(project, "src/handful/reporting/curves.py", "alpha=0.12", "alpha=0.2")
+    edit(project, "src/handful/experiments/reporting/curves.py", "alpha=0.12", "alpha=0.2")
     pending = project.pending()
     assert "reports/study/figures/selection" in pending
     assert not [path for path in pending if path.startswith("data/")]

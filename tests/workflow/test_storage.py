@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import handful
-from handful.core.files import by_rename
-from handful.workflow.storage import save_result
+from handful.core.files import atomic_write
+from handful.experiments.workflow.storage import save_result
 
 
 def write_by_hand(path, version):
@@ -36,7 +36,7 @@ def test_no_pickle_is_stored(tmp_path):
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):
     def write():
-        with by_rename(tmp_path / "a") as draft:
+        with atomic_write(tmp_path / "a") as draft:
             draft.write_text("half")
             raise OSError("disk full")
 

@@ -1,16 +1,16 @@
 """`handful init`: a configuration to start from."""
 
 import shlex
-from argparse import Namespace
+from pathlib import Path
 
 from handful.cli.run import workflow_folder
 from handful.core.errors import InputError
 
 
-def init(options: Namespace) -> None:
-    source, name = ("paper.yaml", "paper.yaml") if options.paper else ("starter.yaml", "study.yaml")
-    target = options.folder / name
-    options.folder.mkdir(parents=True, exist_ok=True)
+def init(folder: Path, paper: bool) -> None:
+    source, name = ("paper.yaml", "paper.yaml") if paper else ("starter.yaml", "study.yaml")
+    target = folder / name
+    folder.mkdir(parents=True, exist_ok=True)
     try:
         with target.open("xb") as file:
             file.write((workflow_folder() / "config" / source).read_bytes())

@@ -1,5 +1,7 @@
 """Parses the command line. Nothing heavy is imported until a command runs."""
 
+import logging
+import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
@@ -7,11 +9,16 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
+import handful
 from handful.core.errors import InputError
 
 _INPUT = (
     "a folder or archive of images, a video, or a CSV, TSV, xlsx, Parquet, ARFF, LIBSVM, npy, "
     "npz, mat or HDF5 file"
+)
+_OPTIONS = (
+    *("per_class", "count", "within", "method", "test", "copy", "suggest", "labels"),
+    *("label", "group", "ignore", "keep", "header", "features", "model", "seed"),
 )
 
 
@@ -20,22 +27,24 @@ class _Parser(ArgumentParser):
         self.exit(2, f"{self.prog}: {message} (see --help)\n")
 
 
-def _count(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"{text!r} is not a whole number of at least 1")
-    return int(text)
+class _Progress(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(_as_flags(record.getMessage()), file=sys.stderr, flush=True)
 
 
-def _seed(text: str) -> int:
-    if not text.isdecimal() or int(text) >= 2**31:
-        raise ArgumentTypeError(f"{text!r} is not a whole number from 0 to {2**31 - 1}")
-    return int(text)
+def _as_flags(message: str) -> str:
+    """Messages name options as Python does. Respell `label="none"` as --label none."""
+
+    def as_flag(match: re.Match[str]) -> str:
+        return " ".join(filter(None, [f"--{match[1].replace('_', '-')}", match[2]]))
+
+    return re.sub(rf'`({"|".join(_OPTIONS)})(?:="(\w+)")?`', as_flag, message)
 
 
-def _points(text: str) -> float:
-    if not text.replace(".", "", 1).isdecimal() or float(text) >= 100:
-        raise ArgumentTypeError(f"{text!r} is not a number of points from 0 to 100")
-    return float(text)
+def _yes_or_no(text: str) -> bool:
+    if text not in ("yes", "no"):
+        raise ArgumentTypeError(f"{text!r} is neither yes nor no")
+    return text == "yes"
 
 
 def _add_shared(command: ArgumentParser) -> None:
@@ -45,22 +54,23 @@ def _add_shared(command: ArgumentParser) -> None:
     add("--label", metavar="COLUMN", help="the label's column, by name or number; or `none`")
     add("--ignore", metavar="COLUMN", action="append", help="a column that is no feature")
     add("--keep", metavar="COLUMN", action="append", help="a feature that is taken for an id")
-    add("--header", choices=["yes", "no"], help="whether a table has a header, if guessed wrong")
+    add("--header", type=_yes_or_no, metavar="yes|no", help="whether a table has a header row")
     add("--features", metavar="NAME", help="pixels, hog, lbp, embeddings, standardised, raw, ...")
     add("--model", metavar="NAME", help="take embeddings from this model name or folder")
-    add("--seed", type=_seed, default=0, help="vary the random draws")
+    add("--seed", type=int, default=0, help="vary the random draws")
 
 
 def parser() -> ArgumentParser:
     top = _Parser(prog="handful", description="Find the few examples that can stand for a dataset.")
+    top.add_argument("--version", action="version", version=f"handful {handful.__version__}")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     select = commands.add_parser("select", help="choose the few to keep, and see what that costs")
     _add_shared(select)
     size = select.add_mutually_exclusive_group().add_argument
-    size("--per-class", type=_count, metavar="K", help="keep K of each class")
-    size("--count", type=_count, metavar="K", help="keep K in all, shared by class size")
-    size("--within", type=_points, metavar="POINTS", help="keep the fewest that lose no more")
+    size("--per-class", type=int, metavar="K", help="keep K of each class")
+    size("--count", type=int, metavar="K", help="keep K in all, shared by class size")
+    size("--within", type=float, metavar="POINTS", help="keep the fewest that lose no more")
     add = select.add_argument
     add("--group", metavar="COLUMN", help="never hold out part of a group, such as a patient")
     add("--test", type=Path, metavar="INPUT", help="measure accuracy on this")
@@ -70,7 +80,7 @@ def parser() -> ArgumentParser:
     annotate = commands.add_parser("annotate", help="label a few samples, and spread the labels")
     _add_shared(annotate)
     add = annotate.add_argument
-    add("--suggest", type=_count, metavar="K", help="write a sheet of the K most worth labelling")
+    add("--suggest", type=int, metavar="K", help="write a sheet of the K most worth labelling")
     add("--labels", type=Path, metavar="FILE", action="append", help="spread a filled-in sheet")
 
     init = commands.add_parser("init", help="write a commented configuration to start from")
@@ -84,12 +94,18 @@ def main(arguments: Sequence[str] | None = None) -> None:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if arguments[:1] == ["run"]:
         import_module("handful.cli.run").run(arguments[1:])
-    options = parser().parse_args(arguments)
+    options = vars(parser().parse_args(arguments))
+    command, logger = options.pop("command"), logging.getLogger("handful")
+    logger.addHandler(handler := _Progress())
+    logger.setLevel(logging.INFO)
     try:
-        getattr(import_module(f"handful.cli.{options.command}"), options.command)(options)
+        getattr(import_module(f"handful.cli.{command}"), command)(**options)
     except (InputError, OSError) as error:
-        sys.exit(f"handful: {' '.join(str(error).split())}")
+        sys.exit(f"handful: {_as_flags(' '.join(str(error).split()))}")
     except MemoryError:
         sys.exit("handful: Out of memory. Use a part of the input, or a machine with more.")
     except KeyboardInterrupt:
         sys.exit(130)
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(logging.NOTSET)

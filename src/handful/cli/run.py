@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NoReturn
 
 import handful
-from handful.workflow.studies import STUDIES
+from handful.experiments.studies.registry import STUDIES
 
 _PARALLELISM = ("--cores", "-c", "--jobs", "-j", "--profile")
 _TARGETS = (*STUDIES, "figures", "notebook", "compare", "docs")
@@ -33,10 +33,10 @@ def targets_first(arguments: list[str]) -> list[str]:
 def run(arguments: list[str]) -> NoReturn:
     """Become Snakemake. It gets every core by default, and finds our profiles by name."""
     folder = workflow_folder()
-    for place, name in enumerate(arguments[1:], start=1):
+    for index, name in enumerate(arguments[1:], start=1):
         bundled = folder / "profiles" / name
-        if arguments[place - 1] == "--profile" and not Path(name).exists() and bundled.is_dir():
-            arguments[place] = str(bundled)
+        if arguments[index - 1] == "--profile" and not Path(name).exists() and bundled.is_dir():
+            arguments[index] = str(bundled)
     cores = [] if any(a.startswith(_PARALLELISM) for a in arguments) else ["--cores", "all"]
     # Jobs and profiles call programs of this environment, which may not have been activated.
     os.environ["PATH"] = os.pathsep.join(

@@ -53,9 +53,9 @@ def encode_labels(y: Any, X: Floats) -> tuple[Array, Indices]:
         if missing:
             raise ValueError(f"y holds {y[missing[0]]}, not a label, in row {missing[0]}.")
     check_classification_targets(y)
-    classes, first, codes = np.unique(y, return_index=True, return_inverse=True)
+    classes, first, y_encoded = np.unique(y, return_index=True, return_inverse=True)
     order = np.argsort(first)
-    return classes[order], np.argsort(order)[codes]
+    return classes[order], np.argsort(order)[y_encoded]
 
 
 def is_missing(label: object) -> bool:
@@ -63,9 +63,9 @@ def is_missing(label: object) -> bool:
     return not np.isfinite(label) if isinstance(label, float) else not np.isscalar(label)
 
 
-def class_members(codes: Indices) -> list[Indices]:
+def class_members(y: Indices) -> list[Indices]:
     """Return the ascending rows of each class."""
-    return np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+    return np.split(np.argsort(y, kind="stable"), np.cumsum(np.bincount(y))[:-1])
 
 
 def check_count(name: str, value: Any, minimum: int = 1) -> None:

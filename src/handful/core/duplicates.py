@@ -3,7 +3,7 @@
 import numpy as np
 
 from handful.core.distances import row_blocks
-from handful.core.types import Array, Floats, Indices
+from handful.core.types import Array, Floats, Indices, Mask
 
 
 def first_copies(X: Floats) -> Indices:
@@ -14,8 +14,8 @@ def first_copies(X: Floats) -> Indices:
     for block in row_blocks(*X.shape, entries=2**16):
         bits = _bits(X[block])
         sums[block] = (bits ^ bits >> 32) @ mixers
-    _, place, counts = np.unique(sums, return_inverse=True, return_counts=True)
-    originals, doubtful = np.arange(len(X)), np.flatnonzero(counts[place] > 1)
+    _, index, counts = np.unique(sums, return_inverse=True, return_counts=True)
+    originals, doubtful = np.arange(len(X)), np.flatnonzero(counts[index] > 1)
     rows = _bits(X[doubtful]).view(np.dtype((np.void, 8 * X.shape[1]))).ravel()
     _, first, inverse = np.unique(rows, return_index=True, return_inverse=True)
     originals[doubtful] = doubtful[first[inverse]]
@@ -30,3 +30,9 @@ def _bits(X: Floats) -> Array:
 def distinct_rows(X: Floats) -> tuple[Indices, Indices]:
     """Return the first index of each distinct row, ascending, and its number of copies."""
     return np.unique(first_copies(X), return_counts=True)
+
+
+def repeats_training(train: Array, test: Array) -> Mask:
+    """Mark the test samples that equal a training sample: any method gets those for free."""
+    both = np.concatenate([train, test])
+    return first_copies(both.reshape(len(both), -1))[len(train) :] < len(train)

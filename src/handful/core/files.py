@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 @contextmanager
-def by_rename(target: Path) -> Iterator[Path]:
+def atomic_write(target: Path) -> Iterator[Path]:
     """Yield a path to make a file or folder at, and move it to `target` if all goes well."""
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=target.parent) as scratch:
@@ -18,5 +18,5 @@ def by_rename(target: Path) -> Iterator[Path]:
 
 def write_text(target: Path, text: str) -> None:
     """Write UTF-8 text by rename."""
-    with by_rename(target) as draft:
+    with atomic_write(target) as draft:
         draft.write_text(text, encoding="utf-8")

@@ -21,7 +21,7 @@ _ATOMS_WORTH_A_THREAD = 10_000
 def lasso_codes(gram: Floats, correlations: Floats, penalty: float, max_rank: int) -> Floats:
     """Minimise 0.5 |x - a D|^2 + penalty |a|_1 for each signal x.
 
-    `gram` is D D', `correlations` holds one x D' a row, and `max_rank` bounds the rank of D.
+    `gram` is D D', `correlations` holds one x D' per row, and `max_rank` bounds the rank of D.
     """
     codes = np.zeros(correlations.shape)
     rank = min(max_rank, len(gram))
@@ -127,13 +127,13 @@ def _extend(factor: Floats, gram: Floats, active: Indices, size: int, atom: int)
 
 
 @njit(cache=True, error_model="numpy")
-def _remove(factor: Floats, active: Indices, size: int, place: int) -> None:
+def _remove(factor: Floats, active: Indices, size: int, slot: int) -> None:
     """Delete a row of the factor, and restore its triangle with Givens rotations."""
-    for i in range(place, size - 1):
+    for i in range(slot, size - 1):
         active[i] = active[i + 1]
         for j in range(i + 2):
             factor[i, j] = factor[i + 1, j]
-    for i in range(place, size - 1):
+    for i in range(slot, size - 1):
         length = np.hypot(factor[i, i], factor[i, i + 1])
         cosine, sine = factor[i, i] / length, factor[i, i + 1] / length
         for j in range(i, size - 1):

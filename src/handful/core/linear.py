@@ -58,7 +58,7 @@ def take_rows(X: Floats, rows: Indices) -> Floats:
     return X if len(rows) == len(X) and (np.diff(rows) == 1).all() else X[rows]
 
 
-def spaced(rows: Indices, limit: int) -> Indices:
+def subsample(rows: Indices, limit: int) -> Indices:
     """Return at most `limit` of `rows`, evenly spread: a sample that needs no seed."""
     return rows if len(rows) <= limit else rows[np.arange(limit) * len(rows) // limit]
 
@@ -67,7 +67,7 @@ def leading_components(X: Floats, n_components: int) -> Floats:
     """Project wide data onto its leading principal axes; return narrow data as it is."""
     if X.shape[1] <= n_components:
         return X
-    centre, _, axes = centred_axes(X[spaced(np.arange(len(X)), _AXIS_SAMPLES)])
+    centre, _, axes = centred_axes(X[subsample(np.arange(len(X)), _AXIS_SAMPLES)])
     axes = axes[:, :n_components]
     if axes.shape[1] == 0:
         return X

@@ -16,7 +16,7 @@ _TILE_COLUMNS = 512
 def nearest(queries: Floats, references: Floats, k: int = 1) -> tuple[Indices, Floats]:
     """Return each query's `k` nearest references and their squared distances, nearest first.
 
-    Places that cannot be filled hold -1 and infinity.
+    Slots that cannot be filled hold -1 and infinity.
     """
     return nearest_outside(queries, references, k, -np.ones(len(queries), np.intp), None)
 
@@ -27,9 +27,9 @@ def nearest_others(X: Floats, k: int, rows: Indices | None = None) -> tuple[Indi
     return nearest_outside(X[rows], X, k, rows, None)
 
 
-def nearest_enemies(X: Floats, codes: Indices, k: int = 1) -> tuple[Indices, Floats]:
+def nearest_enemies(X: Floats, y: Indices, k: int = 1) -> tuple[Indices, Floats]:
     """Like `nearest`, for each sample among the samples of other classes."""
-    return nearest_outside(X, X, k, codes, codes)
+    return nearest_outside(X, X, k, y, y)
 
 
 def nearest_outside(
@@ -82,20 +82,20 @@ def _keep_smallest(
                 mantissa, exponent = math.frexp(max(partial + row_norms[row], 0.0))
                 value = math.ldexp(np.floor(mantissa * 2**31 + 0.5), exponent - 31)
                 if value < smallest[row, last]:
-                    place = last
-                    while place > 0 and smallest[row, place - 1] > value:
-                        smallest[row, place] = smallest[row, place - 1]
-                        indices[row, place] = indices[row, place - 1]
-                        place -= 1
-                    smallest[row, place], indices[row, place] = value, column
+                    slot = last
+                    while slot > 0 and smallest[row, slot - 1] > value:
+                        smallest[row, slot] = smallest[row, slot - 1]
+                        indices[row, slot] = indices[row, slot - 1]
+                        slot -= 1
+                    smallest[row, slot], indices[row, slot] = value, column
                     bar = smallest[row, last] - row_norms[row]
 
 
-def vote(neighbours: Indices, codes: Indices) -> Indices:
+def vote(neighbours: Indices, y: Indices) -> Indices:
     """Return the commonest class in each row of neighbours; the nearest tied voter breaks ties.
 
     A row without neighbours gets -1.
     """
-    voters = np.where(neighbours >= 0, codes[neighbours], -1)
+    voters = np.where(neighbours >= 0, y[neighbours], -1)
     support = (voters[:, :, None] == voters[:, None, :]).sum(axis=2) * (voters >= 0)
     return voters[np.arange(len(voters)), support.argmax(axis=1)]

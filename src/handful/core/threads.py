@@ -49,6 +49,6 @@ def in_parallel(function: Callable[[Item], Value], items: Sequence[Item]) -> lis
 
 
 def shares(n_rows: int, minimum: int) -> list[slice]:
-    """Cut rows into a slice a thread, each of at least `minimum` rows."""
+    """Cut rows into one slice per thread, each of at least `minimum` rows."""
     count = max(1, min(thread_count(), n_rows // minimum))
     return [slice(i * n_rows // count, (i + 1) * n_rows // count) for i in range(count)]

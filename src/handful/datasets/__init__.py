@@ -1,1 +1,1 @@
-"""Reading, splitting, contaminating and describing data."""
+"""Reading, downloading and contaminating data, and computing its features."""

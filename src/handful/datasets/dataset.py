@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from handful.core.errors import InputError
 from handful.core.types import Array, Floats, Indices, Mask
+
+Kind: TypeAlias = Literal["table", "array", "images", "video"]
+Target: TypeAlias = Literal["classes", "none"]
 
 PER_SAMPLE = ("samples", "labels", "ids", "positions", "groups", "is_test", "times")
 
@@ -23,25 +26,50 @@ class Skipped(NamedTuple):
 
 @dataclass(frozen=True)
 class Dataset:
-    """Samples, and what is known about each.
+    """Samples, and what is known about each. `Dataset.of` makes one from arrays.
 
-    Attributes
+    Parameters
     ----------
-    samples : rows (n, d), in which NaN marks a gap; or upright images (n, h, w) or (n, h, w, 3),
-        as bytes or as numbers from 0 to 1
-    labels : text; an empty label means that the sample has none
-    ids : what the user knows each sample by
-    positions : each sample's place in the input, counting the skipped items too
-    groups : samples of one group never fall on both sides of a split
-    is_test : the publisher's test set
-    times : seconds from the start of a video
-    notes : what the reader did with the input, in sentences
+    samples : array
+        Rows (n, d), in which NaN marks a gap; or upright images (n, h, w) or (n, h, w, 3), as
+        bytes or as numbers from 0 to 1.
+    labels : array of str
+        An empty label means that the sample has none.
+    ids : array of str
+        What the user knows each sample by.
+    positions : array of int
+        Each sample's index in the input, counting the skipped items too.
+    kind : {"table", "array", "images", "video"}
+        A table's columns have names and units of their own; an array's are anonymous.
+    target : {"classes", "none"}
+        What the labels are.
+    groups : array of str or None
+        Samples of one group never fall on both sides of a split.
+    is_test : array of bool or None
+        The publisher's test set.
+    times : array of float or None
+        Seconds from the start, for a video or a sequence of images.
+    columns : tuple of str
+        The names of a table's features.
+    notes : tuple of str
+        What the reader did with the input, in sentences.
+    skipped : tuple of Skipped
+        The items that could not become samples.
+
+    Examples
+    --------
+    >>> from handful.datasets.dataset import Dataset
+    >>> dataset = Dataset.of(np.zeros((3, 8, 8)), np.array(["cat", "dog", "cat"]))
+    >>> dataset.kind, dataset.target, dataset.y.tolist()
+    ('images', 'classes', [0, 1, 0])
     """
 
     samples: Array
     labels: Array
     ids: Array
     positions: Indices
+    kind: Kind
+    target: Target
     groups: Array | None = None
     is_test: Mask | None = None
     times: Floats | None = None
@@ -50,25 +78,31 @@ class Dataset:
     skipped: tuple[Skipped, ...] = ()
 
     @classmethod
-    def of(cls, samples: Array, labels: Array | None = None) -> "Dataset":
-        """Make a dataset whose samples are known by their position."""
-        if labels is None:
-            labels = np.full(len(samples), "")
+    def of(cls, samples: Array, labels: Array | None = None, kind: Kind | None = None) -> "Dataset":
+        """Make a dataset whose samples are known by their position.
+
+        Unless `kind` says otherwise, two axes make an array, and more make images.
+        """
+        labels = np.full(len(samples), "") if labels is None else label_text(labels)
         if len(labels) != len(samples):
             raise InputError(f"There are {len(samples)} samples but {len(labels)} labels.")
-        positions = np.arange(len(samples))
-        return cls(samples, label_text(labels), positions.astype(str), positions)
+        positions, kind = (
+            np.arange(len(samples)),
+            kind or ("images" if samples.ndim > 2 else "array"),
+        )
+        return cls(samples, labels, positions.astype(str), positions, kind, target_of(labels))
 
     def __len__(self) -> int:
         return len(self.samples)
 
     @property
     def is_images(self) -> bool:
-        return self.samples.ndim > 2
+        """Whether the samples are pictures: still images, or the frames of a video."""
+        return self.kind in ("images", "video")
 
     @property
     def is_labelled(self) -> bool:
-        return bool((self.labels != "").any())
+        return self.target != "none"
 
     @cached_property
     def classes(self) -> Array:
@@ -76,12 +110,13 @@ class Dataset:
         return self.labels[np.sort(np.unique(self.labels, return_index=True)[1])]
 
     @cached_property
-    def codes(self) -> Indices:
-        """Each sample's position in `classes`."""
+    def y(self) -> Indices:
+        """The encoded labels: each sample's index in `classes`."""
         order = np.argsort(self.classes)
         return order[np.searchsorted(self.classes[order], self.labels)]
 
     def subset(self, rows: Indices | Mask) -> "Dataset":
+        """Keep some of the samples."""
         arrays = {name: getattr(self, name) for name in PER_SAMPLE}
         return replace(self, **{k: v[rows] for k, v in arrays.items() if v is not None})
 
@@ -109,7 +144,13 @@ class Dataset:
         }
         joined["is_test"] = np.arange(len(self) + len(test)) >= len(self)
         lost = (item._replace(reason=f"in the test set: {item.reason}") for item in test.skipped)
-        return replace(self, **joined, skipped=(*self.skipped, *lost))  # type: ignore[arg-type]
+        target = self.target if self.is_labelled else test.target
+        return replace(self, **joined, target=target, skipped=(*self.skipped, *lost))  # type: ignore[arg-type]
+
+
+def target_of(labels: Array) -> Target:
+    """Say what labels that are spelt as text ask a model to predict."""
+    return "classes" if (labels != "").any() else "none"
 
 
 def label_text(labels: Array) -> Array:

@@ -18,7 +18,7 @@ class HOG(ImageStep):
         self.cells = cells
         self.orientations = orientations
 
-    def _describe(self, images: Array) -> Array:
+    def _transform(self, images: Array) -> Array:
         cell = [max(1, side // self.cells) for side in images.shape[1:3]]
         rows = [hog(image, self.orientations, cell, (2, 2)) for image in grey(images)]
         return unit_rows(np.array(rows))
@@ -31,7 +31,7 @@ class LBP(ImageStep):
         self.cells = cells
         self.radius = radius
 
-    def _describe(self, images: Array) -> Array:
+    def _transform(self, images: Array) -> Array:
         down, across = (np.arange(side) * self.cells // side for side in images.shape[1:3])
         first_bins = (down[:, None] * self.cells + across) * _LBP_PATTERNS
         rows = []

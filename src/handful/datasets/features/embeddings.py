@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 import pooch
-from tqdm import tqdm
 
 from handful.core.errors import InputError
 from handful.core.linear import unit_rows
+from handful.core.progress import progress_bar
 from handful.core.types import Array
 from handful.datasets.features.pixels import ImageStep
 
@@ -36,10 +36,10 @@ class Embeddings(ImageStep):
         self.model = model
 
     def transform(self, X: Array) -> Array:
-        with tqdm(total=len(X), desc="Embeddings", delay=3, mininterval=1) as self._bar:
+        with progress_bar("Embeddings", total=len(X)) as self._bar:
             return super().transform(X)
 
-    def _describe(self, images: Array) -> Array:
+    def _transform(self, images: Array) -> Array:
         pictures = np.round(255 * images).astype(np.uint8)
         if pictures.ndim == 3:
             pictures = np.repeat(pictures[..., None], 3, axis=3)
@@ -51,12 +51,12 @@ class Embeddings(ImageStep):
             cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, value BLOB)")
             query = "SELECT value FROM vectors WHERE key = ?"
             found = {key: value for key in keys for (value,) in cache.execute(query, (key,))}
-            missing = [place for place, key in enumerate(keys) if key not in found]
+            missing = [index for index, key in enumerate(keys) if key not in found]
             self._bar.update(len(keys) - len(missing))
             for start in range(0, len(missing), _BATCH):
                 batch = missing[start : start + _BATCH]
                 vectors = zip(batch, self._embed(pictures[batch]), strict=True)
-                found |= (new := {keys[place]: vector.tobytes() for place, vector in vectors})
+                found |= (new := {keys[index]: vector.tobytes() for index, vector in vectors})
                 with cache:
                     cache.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", new.items())
                 self._bar.update(len(batch))

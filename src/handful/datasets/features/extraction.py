@@ -12,32 +12,26 @@ from sklearn.utils import get_tags
 from handful.core.duplicates import first_copies
 from handful.core.types import Array
 from handful.datasets.dataset import as_fractions
-from handful.datasets.features.columns import Standardised
-from handful.datasets.features.pixels import Pixels
 
 
 class Extraction:
-    """Feature steps, divided into those that treat each sample alone and those that are fitted.
+    """Feature steps, divided into those that treat each sample alone and those that are fitted."""
 
-    No steps at all mean unit-length pixels for images, and standardised columns for rows.
-    """
-
-    def __init__(self, steps: Sequence[Any], is_images: bool) -> None:
-        steps = steps or ([Pixels()] if is_images else [Standardised()])
+    def __init__(self, steps: Sequence[Any]) -> None:
         self._fixed = list(takewhile(lambda step: not get_tags(step).requires_fit, steps))
         self._fitted = steps[len(self._fixed) :]
 
-    def describe(self, samples: Array) -> Array:
+    def transform(self, samples: Array) -> Array:
         """Apply the leading steps that learn nothing, whose result all splits can share."""
         for step in self._fixed:
             samples = step.transform(samples)
         return as_fractions(samples).reshape(len(samples), -1)
 
-    def fit(self, train: Array, codes: Array, test: Array) -> tuple[Array, Array]:
-        """Fit the other steps on described training rows, and apply them to both sets."""
+    def fit_split(self, train: Array, y: Array, test: Array) -> tuple[Array, Array]:
+        """Fit the other steps on transformed training rows, and apply them to both sets."""
         if not self._fitted:
             return train, test
         pipeline = make_pipeline(*map(clone, self._fitted))
         # Rounding can part identical rows, which selectors must still recognise.
-        train = np.asarray(pipeline.fit_transform(train, codes))[first_copies(train)]
+        train = np.asarray(pipeline.fit_transform(train, y))[first_copies(train)]
         return train, pipeline.transform(test) if len(test) else np.empty((0, train.shape[1]))

@@ -37,7 +37,7 @@ def resize(images: Array, shape: Sequence[int]) -> Array:
 
 
 class ImageStep(TransformerMixin, BaseEstimator, ABC):
-    """Describes each image on its own, so that nothing is fitted and nothing can leak."""
+    """Transforms each image on its own, so that nothing is fitted and nothing can leak."""
 
     def fit(self, X: Array, y: Any = None) -> Self:
         return self
@@ -46,10 +46,10 @@ class ImageStep(TransformerMixin, BaseEstimator, ABC):
         if X.ndim < 3:
             raise InputError(f"{type(self).__name__} features need images, and these are rows.")
         blocks = np.array_split(X, 1 + X.size // 2**22)
-        return np.concatenate([self._describe(as_fractions(b)) for b in blocks], dtype=np.float32)
+        return np.concatenate([self._transform(as_fractions(b)) for b in blocks], dtype=np.float32)
 
     @abstractmethod
-    def _describe(self, images: Array) -> Array: ...
+    def _transform(self, images: Array) -> Array: ...
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -82,7 +82,7 @@ class Pixels(ImageStep):
         self.remove_mean = remove_mean
         self.unit_norm = unit_norm
 
-    def _describe(self, images: Array) -> Array:
+    def _transform(self, images: Array) -> Array:
         sides = np.array(images.shape[1:3])
         scale = min(1, np.sqrt((self.max_pixels or np.inf) / sides.prod()))
         images = resize(images, self.shape or np.ceil(scale * sides).astype(int).tolist())

@@ -21,7 +21,7 @@ _GROUP_NAMES = ("groups", "group")
 
 
 def read_npy(path: Path, label: str | None = None, shape: Sequence[int] | None = None) -> Dataset:
-    return _from_arrays({"X": np.load(path, mmap_mode="r", allow_pickle=False)}, label, None, shape)
+    return from_arrays({"X": np.load(path, mmap_mode="r", allow_pickle=False)}, label, None, shape)
 
 
 def read_npz(
@@ -33,7 +33,7 @@ def read_npz(
     with zipfile.ZipFile(path) as archive:
         require_room(sum(member.file_size for member in archive.infolist()), "it")
     with np.load(path, allow_pickle=False) as arrays:
-        return _from_arrays(arrays, label, group, shape)
+        return from_arrays(arrays, label, group, shape)
 
 
 def read_mat(
@@ -52,7 +52,7 @@ def read_mat(
         require_room(sum(8 * np.prod(size, dtype=float) for _, size, _ in io.whosmat(path)), "it")
         stored = io.loadmat(path, squeeze_me=True)
         arrays = {name: item for name, item in stored.items() if not name.startswith("__")}
-    return _from_arrays(arrays, label, group, shape, is_matlab=True)
+    return from_arrays(arrays, label, group, shape, is_matlab=True)
 
 
 def read_hdf5(
@@ -64,9 +64,9 @@ def read_hdf5(
     """Read arrays from the top level, or from the groups `train` and `test`."""
     with h5py.File(path) as file:
         if isinstance(file.get("train"), h5py.Group) and isinstance(file.get("test"), h5py.Group):
-            train, test = (_from_arrays(file[k], label, group, shape) for k in ("train", "test"))
+            train, test = (from_arrays(file[k], label, group, shape) for k in ("train", "test"))
             return train.with_test_set(test)
-        return _from_arrays(file, label, group, shape)
+        return from_arrays(file, label, group, shape)
 
 
 def read_libsvm(path: Path, like: Dataset | None = None) -> Dataset:
@@ -74,10 +74,10 @@ def read_libsvm(path: Path, like: Dataset | None = None) -> Dataset:
 
     require_room(BYTES_PER_TEXT_BYTE * path.stat().st_size, "it")
     X, y = load_svmlight_file(path, n_features=None if like is None else like.samples.shape[1])
-    return _from_arrays({"X": X, "y": y})
+    return from_arrays({"X": X, "y": y})
 
 
-def _from_arrays(
+def from_arrays(
     arrays: Mapping[str, Any],
     label: str | None = None,
     group: str | None = None,
@@ -85,6 +85,7 @@ def _from_arrays(
     *,
     is_matlab: bool = False,
 ) -> Dataset:
+    """Find the samples, labels and groups among named arrays."""
     name = _find(arrays, None, _SAMPLE_NAMES) or (next(iter(arrays)) if len(arrays) == 1 else None)
     if name is None:
         raise InputError(f"The samples should be named X, but the arrays are {list(arrays)}.")
@@ -124,15 +125,15 @@ def _find(names: Collection[str], wanted: str | None, usual: Sequence[str]) -> s
 def _vector(arrays: Mapping[str, Any], name: str) -> Array:
     values = np.atleast_1d(np.squeeze(arrays[name]))
     if values.ndim > 1:
-        raise InputError(f"{name} should hold one value a sample, but has shape {values.shape}.")
+        raise InputError(f"{name} should hold one value per sample, but has shape {values.shape}.")
     return values
 
 
 def _as_rows_or_images(samples: Array, name: str) -> Array:
     unusable = np.isinf(samples) if samples.ndim <= 2 else ~np.isfinite(samples)
     if unusable.any():
-        place = tuple(np.argwhere(unusable)[0].tolist())
-        raise InputError(f"{name} holds {samples[place]} at {place}, counting from 0.")
+        index = tuple(np.argwhere(unusable)[0].tolist())
+        raise InputError(f"{name} holds {samples[index]} at {index}, counting from 0.")
     if samples.ndim <= 2:
         return samples.reshape(len(samples), -1).astype(np.float64)
     if samples.ndim == 4 and samples.shape[1] in (1, 3) and samples.shape[3] not in (1, 3):

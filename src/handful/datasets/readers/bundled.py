@@ -8,7 +8,7 @@ from sklearn import datasets
 from handful.datasets.dataset import Dataset
 
 _FRAMES_PER_SECOND = 25
-# The photograph, the top left corner, the pan in pixels a frame, and the number of frames.
+# The photograph, the top left corner, the pan in pixels per frame, and the number of frames.
 _SHOTS = (
     (0, (60, 60), (0, 1), 70),
     (1, (130, 230), (0, 1), 12),
@@ -22,8 +22,10 @@ _SHOTS = (
 def read_sklearn(name: str) -> Dataset:
     """Read `digits`, `iris`, `wine` or `breast_cancer`."""
     bunch = getattr(datasets, f"load_{name}")()
-    samples = (bunch.images / 16).astype(np.float32) if "images" in bunch else bunch.data
-    return Dataset.of(samples, np.asarray(bunch.target_names)[bunch.target])
+    labels = np.asarray(bunch.target_names)[bunch.target]
+    if "images" in bunch:
+        return Dataset.of((bunch.images / 16).astype(np.float32), labels)
+    return Dataset.of(bunch.data, labels, "table")
 
 
 def photo_patches(side: int = 32, count: int = 2000) -> Dataset:

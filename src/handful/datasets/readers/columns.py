@@ -8,11 +8,12 @@ import pandas as pd
 
 from handful.core.errors import InputError, unknown
 from handful.core.types import Array, Floats
-from handful.datasets.dataset import Dataset, label_text
+from handful.datasets.dataset import Dataset, label_text, target_of
 from handful.datasets.readers.cells import LABEL_NAMES, as_numbers, clean_text, is_gap
 from handful.datasets.readers.grids import Table
 
 _ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid)|index|row|#|no\.?|unnamed: 0)|.*[a-z](Id|ID)")
+_ELEMENT = re.compile(r".+\[\d+\]")  # Of a column of lists.
 _MAX_CATEGORIES = 20
 _MIN_ROWS_TO_GUESS_ID = 20
 
@@ -52,12 +53,15 @@ def table_dataset(
         features, id_column = _same_features(free, table.decimal_comma, like.columns), None
     if not features:
         raise InputError("No column holds numbers or categories to compare the rows by.")
-    ids = "row " + cells.index.astype(str) if id_column is None else _text(cells[id_column])
+    ids = table.row_ids if id_column is None else _text(cells[id_column])
+    labels = np.full(len(cells), "") if label is None else labels_in(cells[label])
     dataset = Dataset(
         samples=np.column_stack(list(features.values())),
-        labels=np.full(len(cells), "") if label is None else labels_in(cells[label]),
+        labels=labels,
         ids=np.array(ids, dtype=str),
         positions=np.arange(len(cells)),
+        kind="array" if all(map(_ELEMENT.fullmatch, features)) else "table",
+        target=target_of(labels),
         groups=None if group is None else _groups(cells[group]),
         columns=tuple(features),
         notes=tuple(notes),
@@ -89,8 +93,8 @@ def _guess_label(cells: pd.DataFrame, table: Table, is_expected: bool) -> str | 
     words = [name for name in cells if _is_category(cells[name], table.decimal_comma)]
     if len(words) > 1:
         raise InputError(
-            f"Any of {', '.join(map(repr, words[:6]))} could be the label. Name it with the "
-            "`label` option, or give `none`."
+            f"Any of {', '.join(map(repr, words[:6]))} could be the label. Name it with "
+            '`label`, or give `label="none"`.'
         )
     if words or table.has_header or cells.shape[1] < 2:
         return words[0] if words else None
@@ -113,15 +117,15 @@ def _features(
     """Return the feature columns and the id column, and add a note on all that are not plain."""
     features: dict[str, Floats] = {}
     ids, most_categories = [], min(_MAX_CATEGORIES, len(cells) / 2)
-    for place, (name, column) in enumerate(cells.items()):
+    for index, (name, column) in enumerate(cells.items()):
         is_named_id = name not in kept and _ID_NAME.fullmatch(name)
         numbers = None if is_named_id else as_numbers(column, decimal_comma=decimal_comma)
         values = np.unique(labels_in(column)) if numbers is None else np.array([])
         values = values[values != ""]
-        is_unique = len(values) > 0.9 * len(column) or _counts_rows(numbers, place)
+        is_unique = len(values) > 0.9 * len(column) or _counts_rows(numbers, index)
         if is_named_id or (is_unique and name not in kept):
             ids += [name] if is_unique or column.is_unique else []
-            notes.append(f"{name!r} looks like an id, and is not a feature unless you `keep` it.")
+            notes.append(f"{name!r} looks like an id, and is not a feature unless `keep` names it.")
         elif numbers is not None and not np.isnan(numbers).all():
             features[name] = numbers
             if gaps := int(np.isnan(numbers).sum()):
@@ -135,7 +139,7 @@ def _features(
     return features, ids[0] if ids else None
 
 
-def _counts_rows(numbers: Floats | None, place: int) -> bool:
+def _counts_rows(numbers: Floats | None, index: int) -> bool:
     """Recognise a running number in any column, and a serial number in the first."""
     if numbers is None:
         return False
@@ -143,7 +147,7 @@ def _counts_rows(numbers: Floats | None, place: int) -> bool:
     if len(numbers) < _MIN_ROWS_TO_GUESS_ID or (numbers % 1 != 0).any():
         return False
     is_running = (np.diff(np.sort(numbers)) == 1).all()
-    return bool(is_running or (place == 0 and len(np.unique(numbers)) == len(numbers)))
+    return bool(is_running or (index == 0 and len(np.unique(numbers)) == len(numbers)))
 
 
 def _same_features(

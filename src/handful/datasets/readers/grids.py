@@ -3,7 +3,7 @@
 import csv
 import io
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -29,6 +29,12 @@ class Table:
     decimal_comma: bool = False
     notes: tuple[str, ...] = ()
     usual_label: str | None = None
+    row_prefix: str = "row "
+
+    @property
+    def row_ids(self) -> list[str]:
+        """What the rows are called if no column holds ids."""
+        return [f"{self.row_prefix}{row}" for row in self.cells.index]
 
 
 def delimited_table(path: Path, header: bool | None = None) -> Table:
@@ -113,7 +119,7 @@ def find_table(grid: pd.DataFrame, header: bool | None, *, decimal_comma: bool =
     notes = [f"{start} title row(s) above the table were skipped."] if start else []
 
     has_header = _starts_with_header(grid.head(_HEAD_ROWS)) if header is None else header
-    names = [f"column {place + 1}" for place in range(grid.shape[1])]
+    names = [f"column {index + 1}" for index in range(grid.shape[1])]
     if has_header:
         headings = grid.iloc[0]
         names = [heading or name for heading, name in zip(headings, names, strict=True)]
@@ -125,9 +131,14 @@ def find_table(grid: pd.DataFrame, header: bool | None, *, decimal_comma: bool =
     if _ends_with_totals(grid):
         notes.append(f"Row {grid.index[-1]} holds totals, and was skipped.")
         grid = grid.iloc[:-1]
+    require_distinct(names)
+    return Table(grid.set_axis(names, axis=1), has_header, decimal_comma, tuple(notes))
+
+
+def require_distinct(names: Iterable[str]) -> None:
+    """Refuse two columns of one name."""
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise InputError(f"Two columns are named {repeated[0]!r}. Rename one.")
-    return Table(grid.set_axis(names, axis=1), has_header, decimal_comma, tuple(notes))
 
 
 def _ends_with_totals(grid: pd.DataFrame) -> bool:
@@ -142,7 +153,7 @@ def _starts_with_header(head: pd.DataFrame) -> bool:
         return not (rest == first).any(axis=None)
     numbers = first[looks_numeric(first)].tolist()
     is_numbered = len(numbers) > 2 and any(
-        numbers == [str(start + place) for place in range(len(numbers))] for start in (0, 1)
+        numbers == [str(start + index) for index in range(len(numbers))] for start in (0, 1)
     )
     words = ~looks_numeric(first) & ~is_gap(first)
     is_lone_word = words & ~(rest == first).any() & (rest.nunique() < len(rest) / 4)

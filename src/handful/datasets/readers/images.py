@@ -1,4 +1,4 @@
-"""Reads a folder or archive of images: a folder a class, or flat and unlabelled."""
+"""Reads a folder or archive of images: one folder per class, or flat and unlabelled."""
 
 import warnings
 from itertools import takewhile
@@ -7,10 +7,10 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 from natsort import index_natsorted
 from PIL import Image, ImageOps, UnidentifiedImageError
-from tqdm import tqdm
 
 from handful.core.errors import InputError
-from handful.datasets.dataset import Dataset, Skipped
+from handful.core.progress import progress_bar
+from handful.datasets.dataset import Dataset, Skipped, target_of
 from handful.datasets.readers.folders import Member, members_of
 from handful.datasets.readers.limits import (
     BYTES_PER_VALUE,
@@ -37,7 +37,7 @@ def read_images(
         if not members:
             raise InputError("It holds no images.")
         require_room(len(members) * (7 * size**2 + BYTES_PER_VALUE * 1024), "it")
-        shown = tqdm(members, "Images", delay=3, leave=False, disable=None)
+        shown = progress_bar("Images", iterable=members)
         decoded = [_decode(member, size) for member in shown]
     order = index_natsorted(member.name.parts for member in members)
     names, decoded = [members[i].name for i in order], [decoded[i] for i in order]
@@ -58,6 +58,8 @@ def read_images(
         labels=np.array(labels)[rows],
         ids=np.array([str(name) for name in names])[rows],
         positions=np.array(rows),
+        kind="images",
+        target=target_of(np.array(labels)[rows]),
         is_test=np.array(is_test)[rows] if any(is_test) and not all(is_test) else None,
         notes=tuple(notes),
         skipped=tuple(

@@ -10,8 +10,8 @@ import pandas as pd
 from pyarrow import parquet
 
 from handful.datasets.dataset import Dataset
-from handful.datasets.readers.cells import clean_text
 from handful.datasets.readers.columns import table_dataset
+from handful.datasets.readers.frames import frame_table
 from handful.datasets.readers.grids import Table, delimited_table, find_table
 from handful.datasets.readers.limits import BYTES_PER_TEXT_BYTE, BYTES_PER_VALUE, require_room
 
@@ -38,15 +38,7 @@ def _parquet_table(path: Path, header: bool | None) -> Table:
     chunks = (group.column(index) for group in groups for index in range(group.num_columns))
     require_room(BYTES_PER_VALUE * sum(chunk.num_values for chunk in chunks), "it")
     frame = pd.read_parquet(path)
-    frame = frame.reset_index(drop=frame.index.names == [None])
-    columns = []
-    for name, cells in frame.items():
-        if len(filled := cells.dropna()) and pd.api.types.is_list_like(filled.iloc[0]):
-            embedding = pd.DataFrame(filled.tolist(), filled.index).reindex(cells.index)
-            columns.append(embedding.add_prefix(f"{name}[").add_suffix("]"))
-        else:
-            columns.append(cells.to_frame(str(name)))
-    return _typed_table(pd.concat(columns, axis=1))
+    return frame_table(frame.reset_index(drop=frame.index.names == [None]))
 
 
 def _arff_table(path: Path, header: bool | None) -> Table:
@@ -54,15 +46,9 @@ def _arff_table(path: Path, header: bool | None) -> Table:
     lines = path.read_text(encoding="utf-8-sig").splitlines()
     content = arff.load(line.strip() for line in lines)
     names = [name for name, _ in content["attributes"]]
-    table = _typed_table(pd.DataFrame(content["data"], columns=names))
+    table = frame_table(pd.DataFrame(content["data"], columns=names))
     is_nominal = isinstance(content["attributes"][-1][1], list)
     return replace(table, usual_label=names[-1] if is_nominal else None)
-
-
-def _typed_table(frame: pd.DataFrame) -> Table:
-    text = [name for name in frame if not pd.api.types.is_numeric_dtype(frame[name])]
-    frame = frame.assign(**{name: clean_text(frame[name]) for name in text})
-    return Table(frame.set_axis(range(1, len(frame) + 1)))
 
 
 TABLES: dict[str, Callable[[Path, bool | None], Table]] = {

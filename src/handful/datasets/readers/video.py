@@ -11,6 +11,8 @@ from handful.core.errors import InputError
 from handful.datasets.dataset import Dataset
 
 MAX_FRAMES = 5000
+# Compression makes a still picture flicker: by a few grey levels, in squares four pixels wide.
+_STILL, _GRAIN = 10, 4
 
 
 def read_video(path: Path, size: int = 96, cuts: Sequence[int] = ()) -> Dataset:
@@ -33,13 +35,27 @@ def read_video(path: Path, size: int = 96, cuts: Sequence[int] = ()) -> Dataset:
     positions, times, images = (np.array(column) for column in zip(*kept, strict=True))
     shots = np.searchsorted(cuts, positions, side="right").astype(str)
     return Dataset(
-        samples=images,
+        samples=_without_flicker(images),
         labels=shots if cuts else np.full(len(kept), ""),
         ids=np.array([timestamp(seconds) for seconds in times]),
         positions=positions,
+        kind="video",
+        target="classes" if cuts else "none",
         times=times,
         notes=(f"{len(kept):,} of {count:,} frames were read.",),
     )
+
+
+def _without_flicker(frames: np.ndarray) -> np.ndarray:
+    """Make the frames of a still picture identical, as they were before compression."""
+    held: np.ndarray | float = np.inf
+    for index, frame in enumerate(frames):
+        coarse = np.asarray(Image.fromarray(frame).reduce(_GRAIN), dtype=np.int16)
+        if np.abs(coarse - held).max() < _STILL:
+            frames[index] = frames[index - 1]
+        else:
+            held = coarse
+    return frames
 
 
 def frames_of(path: Path) -> Iterator[tuple[int, float, av.VideoFrame]]:

@@ -1,0 +1,64 @@
+"""Turns the import paths and specifications of a configuration into objects."""
+
+import sys
+from functools import cache
+from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
+from inspect import isclass, signature
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeAlias
+
+from handful.core.errors import InputError, unknown
+
+# {"import": path, "params": {...}}; a parameter may itself be a specification.
+Spec: TypeAlias = dict[str, Any]
+# Loaded by name, so that only the results of functions depend on its code.
+FUNCTION_WRAPPER = "handful.FunctionSelector"
+
+
+def is_spec(value: Any) -> bool:
+    return isinstance(value, dict) and "import" in value
+
+
+def split_path(path: str) -> tuple[str, str]:
+    """Split "package.module.Name" or "folder/file.py:Name" into its location and its name."""
+    location, _, name = path.rpartition(":" if ":" in path else ".")
+    if not location:
+        raise InputError(f"{path!r} should read package.module.Name or file.py:Name.")
+    return location, name
+
+
+def load(path: str) -> Any:
+    """Import the class or function that a path names."""
+    location, name = split_path(path)
+    module = (
+        _load_file(Path(location).resolve())
+        if location.endswith(".py")
+        else import_module(location)
+    )
+    if not hasattr(module, name):
+        raise unknown(f"name in {location} like", name, dir(module))
+    return getattr(module, name)
+
+
+@cache
+def _load_file(path: Path) -> ModuleType:
+    spec = spec_from_file_location(f"_handful_user_{len(sys.modules)}_{path.stem}", path)
+    if spec is None or spec.loader is None or not path.is_file():
+        raise InputError(f"{path} does not exist.")
+    sys.path.append(str(path.parent))  # It may import the files beside it.
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def build(spec: Spec, seed: int) -> Any:
+    """Make an estimator. Whatever takes a `random_state` and was given none gets `seed`."""
+    maker = load(spec["import"])
+    params = {name: build(v, seed) if is_spec(v) else v for name, v in spec["params"].items()}
+    if not isclass(maker):
+        return load(FUNCTION_WRAPPER)(maker, kwargs=params, random_state=seed)
+    if "random_state" in signature(maker).parameters:
+        params.setdefault("random_state", seed)
+    return maker(**params)

@@ -1,0 +1,190 @@
+"""The datasets, features and methods that a configuration can name: ours, then its own."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from copy import deepcopy
+from importlib.resources import files
+from inspect import Parameter, isclass, signature
+from itertools import product
+from typing import Any, TypeVar
+
+import yaml
+
+from handful.catalogue.entries import Entries, Method, Source
+from handful.catalogue.loading import FUNCTION_WRAPPER, Spec, is_spec, load
+from handful.catalogue.variants import Variant
+from handful.core.errors import InputError, unknown
+
+Entry = TypeVar("Entry", Method, Source)
+
+
+class Catalogue:
+    """Resolves names. A user's entry replaces ours of the same name."""
+
+    def __init__(self, theirs: Entries | None = None) -> None:
+        ours = _read("methods.yaml")
+        datasets = _read("datasets.yaml")
+        self._our_methods = {name: Method.read(entry) for name, entry in ours["methods"].items()}
+        self._our_sources = {name: Source.read(entry) for name, entry in datasets.items()}
+        self._theirs = theirs or Entries()
+        self._features = ours["features"] | self._theirs.features
+
+    def source(self, name: str) -> Source:
+        return _inherit("dataset", name, self._theirs.datasets, self._our_sources)
+
+    def origin(self, name: str) -> str:
+        """Name the entry that lists a dataset's files: a mirror keeps them in that folder."""
+        entries = [*self._our_sources.items(), *self._theirs.datasets.items()]
+        return next(other for other, entry in entries if entry.files == self.source(name).files)
+
+    def method(self, name: str) -> Method:
+        return _inherit("method", name, self._theirs.methods, self._our_methods)
+
+    def method_names(self) -> list[str]:
+        return list(self._our_methods | self._theirs.methods)
+
+    def style(self, name: str) -> int:
+        """Number a method, so that it keeps its colour and marker in every figure."""
+        return self.method_names().index(name)
+
+    def wrapped(self, name: str) -> str | None:
+        """Name the entry that a method passes on as its `selector`, unchanged."""
+        inner: Any = self.method(name).params.get("selector")
+        return inner["extends"] if _is_entry(inner) and list(inner) == ["extends"] else None
+
+    def code(self, specs: Iterable[Spec]) -> list[str]:
+        """List the import paths of all that `build` runs to make these."""
+        paths = [nested["import"] for spec in specs for nested in _nested_specs(spec)]
+        # Ours are all classes, and importing them would slow every start of Snakemake.
+        theirs = set(paths) - {method.import_path for method in self._our_methods.values()}
+        return paths + [FUNCTION_WRAPPER] * any(not isclass(load(path)) for path in theirs)
+
+    def feature_steps(self, name: str, default: str) -> list[Spec]:
+        """Return a feature set's steps. An empty set, as `auto` is, stands for `default`."""
+        if name not in self._features:
+            raise unknown("feature set", name, self._features)
+        name = name if self._features[name] else default
+        steps = [self._spec(self._resolve(step)) for step in self._features[name]]
+        if name in self._theirs.features:
+            for step in steps:
+                _check_parameters(step, f"features.{name}")
+        return steps
+
+    def variants(self, name: str) -> list[Variant]:
+        """Expand a method's list-valued parameters: each is swept, unless `tune` names it."""
+        method = self.method(name)
+        spec = self._spec(method)
+        if name in self._theirs.methods:
+            _check_parameters(spec, f"methods.{name}")
+        lists = dict(_list_parameters(spec))
+        for parameter in method.tune:
+            if parameter not in lists:
+                raise unknown(f"list-valued parameter of {name} to tune, like", parameter, lists)
+        if empty := [parameter for parameter, values in lists.items() if not values]:
+            raise InputError(f"methods.{name}: {empty[0]} lists no values.")
+        classifier = None
+        if method.tune:
+            classifier_spec = self._spec(self.method(method.tune_for))
+            classifier = _with(classifier_spec, _grid(dict(_list_parameters(classifier_spec)))[0])
+        choices = _grid({key: lists[key] for key in method.tune})
+        return [
+            Variant(
+                name,
+                method,
+                sweep,
+                [{"choice": c, "spec": _with(spec, sweep | c)} for c in choices],
+                classifier,
+            )
+            for sweep in _grid({k: values for k, values in lists.items() if k not in method.tune})
+        ]
+
+    def _resolve(self, entry: str | Method | dict[str, Any]) -> Method:
+        if isinstance(entry, str):
+            return self.method(entry)
+        method = Method.read(entry)
+        return _merge(self.method(method.extends), method) if method.extends else method
+
+    def _spec(self, method: Method, depth: int = 0) -> Spec:
+        if method.import_path is None:
+            raise InputError("A method needs `import` or `extends`.")
+        if depth > 10:
+            raise InputError(f"{method.import_path} is nested inside itself.")
+        params = {
+            name: self._spec(self._resolve(value), depth + 1) if _is_entry(value) else value
+            for name, value in method.params.items()
+        }
+        return {"import": method.import_path, "params": params}
+
+
+def _nested_specs(spec: Spec) -> Iterator[Spec]:
+    """Yield a specification and all those inside it."""
+    yield spec
+    for value in filter(is_spec, spec["params"].values()):
+        yield from _nested_specs(value)
+
+
+def _read(name: str) -> dict[str, Any]:
+    return yaml.safe_load(files("handful.catalogue").joinpath(name).read_text(encoding="utf-8"))
+
+
+def _is_entry(value: Any) -> bool:
+    return isinstance(value, dict) and ("import" in value or "extends" in value)
+
+
+def _inherit(kind: str, name: str, theirs: Mapping[str, Entry], ours: Mapping[str, Entry]) -> Entry:
+    if name not in theirs and name not in ours:
+        raise unknown(kind, name, [*theirs, *ours])
+    entry = theirs.get(name) or ours[name]
+    if entry.extends is None:
+        return entry
+    # Leaving the entry out lets it extend ours of the same name, and ends any cycle.
+    rest = {other: value for other, value in theirs.items() if other != name}
+    return _merge(
+        _inherit(kind, entry.extends, rest, ours), entry, keep_title=entry.extends == name
+    )
+
+
+def _merge(parent: Entry, child: Entry, *, keep_title: bool = False) -> Entry:
+    changes = {name: getattr(child, name) for name in child.model_fields_set}
+    for name in {"params", "options"} & set(changes):
+        changes[name] = getattr(parent, name) | changes[name]
+    # Two entries under one title could not be told apart in a figure.
+    return parent.model_copy(update=changes if keep_title else {"title": None} | changes)
+
+
+def _list_parameters(spec: Spec) -> Iterator[tuple[str, list[Any]]]:
+    for name, value in spec["params"].items():
+        if is_spec(value):
+            yield from ((f"{name}__{inner}", values) for inner, values in _list_parameters(value))
+        elif isinstance(value, list):
+            yield name, value
+
+
+def _grid(lists: dict[str, list[Any]]) -> list[dict[str, Any]]:
+    return [dict(zip(lists, values, strict=True)) for values in product(*lists.values())]
+
+
+def _with(spec: Spec, values: dict[str, Any]) -> Spec:
+    spec = deepcopy(spec)
+    for path, value in values.items():
+        *outer, name = path.split("__")
+        params = spec["params"]
+        for step in outer:
+            params = params[step]["params"]
+        params[name] = value
+    return spec
+
+
+def _check_parameters(spec: Spec, where: str) -> None:
+    """Import a user's entry, so that a misspelling is refused before any job runs."""
+    for nested in _nested_specs(spec):
+        try:
+            maker = load(nested["import"])
+            accepted = signature(maker).parameters
+        except Exception as error:  # Importing a user's file can raise anything.
+            raise InputError(f"{where}: cannot import {nested['import']}: {error}") from error
+        if isclass(maker) and not hasattr(maker, "get_params"):  # Its budget could not be set.
+            raise InputError(f"{where}: {maker.__name__} must extend sklearn.base.BaseEstimator.")
+        if all(parameter.kind != Parameter.VAR_KEYWORD for parameter in accepted.values()):
+            for name in nested["params"]:
+                if name not in accepted:
+                    raise InputError(f"{where}: {unknown('parameter', name, accepted)}")

@@ -1,0 +1,46 @@
+"""A method at one point of its sweep."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from handful.catalogue.entries import Method
+from handful.catalogue.loading import Spec
+
+
+@dataclass(frozen=True)
+class Variant:
+    """`candidates` holds several settings if the method is tuned, and `classifier` scores them."""
+
+    entry: str
+    method: Method
+    sweep: dict[str, Any]
+    candidates: list[dict[str, Any]]
+    classifier: Spec | None
+
+    @property
+    def name(self) -> str:
+        return f"{self.entry}[{sweep_label(self.sweep)}]" if self.sweep else self.entry
+
+    @property
+    def title(self) -> str:
+        title = self.method.title or self.entry
+        return f"{title} ({sweep_label(self.sweep)})" if self.sweep else title
+
+    @property
+    def recipe(self) -> dict[str, Any]:
+        """All that a job needs, and nothing that would only change how a result is shown."""
+        return {"candidates": self.candidates, "classifier": self.classifier}
+
+    @property
+    def specs(self) -> list[Spec]:
+        specs = [candidate["spec"] for candidate in self.candidates]
+        return [*specs, self.classifier] if self.classifier else specs
+
+
+def sweep_label(sweep: Mapping[str, Any]) -> str:
+    """Spell one point of a sweep, as it stands in a variant's name and title."""
+    return ", ".join(f"{name}={json.dumps(value)}" for name, value in sweep.items()).replace(
+        '"', ""
+    )

@@ -1,1 +1,0 @@
-"""The classifiers that judge a selection."""

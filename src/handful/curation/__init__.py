@@ -1,0 +1,1 @@
+"""What practitioners call: options in, a result out."""

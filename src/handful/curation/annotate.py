@@ -1,0 +1,144 @@
+"""`annotate`: label a few samples, and let the labels spread to the rest."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from handful.core.errors import InputError
+from handful.core.progress import progress
+from handful.core.types import Array, Floats, Indices
+from handful.curation.annotation import Annotation
+from handful.curation.inputs import check_shared, check_whole, extraction_for, load_input, path_of
+from handful.curation.sheets import read_sheet
+from handful.datasets.dataset import Dataset
+from handful.methods.propagation.plcp import PLCP
+from handful.methods.propagation.queries import worth_labelling
+from handful.methods.selection.base import SelectionWarning
+
+_NEXT_SUGGESTIONS = 20
+
+
+def annotate(
+    data: Any,
+    *,
+    suggest: int | None = None,
+    labels: Any = None,
+    label: str | None = None,
+    ignore: str | Sequence[str] | None = None,
+    keep: str | Sequence[str] | None = None,
+    header: bool | None = None,
+    features: str | None = None,
+    model: str | None = None,
+    seed: int = 0,
+) -> Annotation:
+    """Say which samples are most worth labelling, and spread the labels that there are.
+
+    This is `handful annotate` as a function. It prints nothing and writes nothing.
+
+    Parameters
+    ----------
+    data : path, DataFrame, array or Dataset
+        As for `select`. Labels that it has already count as given, unless every sample has one.
+    suggest : int or None
+        How many samples to ask about. With `labels`, 20 by default.
+    labels : path, DataFrame, mapping, a list of those, or None
+        Filled-in sheets, with the columns `label` and `id` or `index`; or labels by the samples'
+        positions. Of several, the later label wins.
+    label : str or None
+        The column or the array of `data` that holds any labels so far, or "none".
+    ignore : str or list of str
+        Columns that are no features.
+    keep : str or list of str
+        Columns that are features, though they look like ids.
+    header : bool or None
+        Whether a CSV or xlsx file has a header, if that is guessed wrong.
+    features : str or None
+        A feature set of the catalogue. By default, the one that suits the input.
+    model : str or None
+        Take image embeddings from this model name or folder.
+    seed : int
+        Varies the random draws.
+
+    Returns
+    -------
+    Annotation
+        The next sheet to fill in and, with `labels`, a label for every sample.
+
+    Raises
+    ------
+    ValueError
+        If the input or an option cannot be used. The message names the cause.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_wine
+    >>> X, truth = load_wine(return_X_y=True)
+    >>> sheet = handful.annotate(X, suggest=9).to_label
+    >>> sheet["label"] = truth[sheet["index"]]
+    >>> spread = handful.annotate(X, labels=sheet).labels
+    >>> print(np.mean(spread.label.astype(int) == truth).round(1))
+    0.9
+    """
+    check_shared(features, model, seed)
+    check_whole("suggest", suggest)
+    sheets = [] if labels is None else labels if isinstance(labels, list | tuple) else [labels]
+    if not suggest and not sheets:
+        raise InputError("Give `suggest` to start, or `labels` to spread a filled-in sheet.")
+    dataset = load_input(
+        data,
+        for_embeddings=bool(model) or features == "embeddings",
+        guess_label=False,
+        label=label,
+        ignore=ignore,
+        keep=keep,
+        header=header,
+    )
+    given, from_sheets = _given_labels(dataset, sheets)
+    _, extraction = extraction_for(dataset, features, model, seed)
+    rows = extraction.transform(dataset.samples)
+    X = np.asarray(extraction.fit_split(rows, np.zeros(len(rows)), rows[:0])[0], float)
+
+    spread, beliefs = _spread(dataset, X, given) if sheets else (None, None)
+    progress("Choosing what to label")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", SelectionWarning)  # The summary gives the count.
+        asked = worth_labelling(X, given != "", suggest or _NEXT_SUGGESTIONS, seed, beliefs)
+    return Annotation(dataset, given, asked, from_sheets, spread, path_of(data))
+
+
+def _given_labels(dataset: Dataset, sheets: Sequence[Any]) -> tuple[Array, Indices]:
+    """Return each sample's label or "", and the rows that a sheet labelled. Later sheets win."""
+    labels = dataset.labels.astype(object)
+    if (labels != "").all():
+        progress("Setting aside the input's own labels, since they leave nothing to annotate")
+        labels[:] = ""
+    entries: dict[int, str] = {}
+    for sheet in sheets:
+        entries |= read_sheet(sheet, dataset)
+    labels[list(entries)] = list(entries.values())
+    return labels.astype(str), np.array(list(entries), dtype=np.intp)
+
+
+def _spread(dataset: Dataset, X: Floats, given: Array) -> tuple[pd.DataFrame, Floats]:
+    progress("Spreading the labels")
+    with warnings.catch_warnings():
+        # One label per class is fine.
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        model = PLCP(unlabelled=None, form="sparse").fit(X, given)
+    # An unreached sample only copies the nearest label, and is what most needs asking about.
+    beliefs = model.label_distributions_ * ~model.unreached_[:, None]
+    table = pd.DataFrame(
+        {
+            "index": dataset.positions,
+            "id": dataset.ids,
+            "label": model.transduction_,
+            "confidence": beliefs.max(axis=1).round(4),
+            "source": np.select([given != "", model.unreached_], ["given", "unreached"], "spread"),
+        }
+    )
+    skipped = [(item.position, item.id, "", 0.0, "skipped") for item in dataset.skipped]
+    table = pd.concat([table, pd.DataFrame(skipped, columns=table.columns)]) if skipped else table
+    return table.sort_values("index", ignore_index=True), beliefs

@@ -1,0 +1,136 @@
+"""From a caller's options to a dataset and its features."""
+
+from collections import Counter
+from dataclasses import replace
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_list_like
+
+from handful.catalogue.loading import build
+from handful.catalogue.lookup import Catalogue
+from handful.core.errors import InputError
+from handful.core.progress import logger, progress
+from handful.core.types import Array
+from handful.datasets.dataset import Dataset
+from handful.datasets.features.defaults import default_features
+from handful.datasets.features.extraction import Extraction
+from handful.datasets.readers.any import read_one, reading
+from handful.datasets.readers.formats import format_of
+from handful.datasets.readers.memory import read_object
+from handful.datasets.readers.tables import TABLES
+
+_EMBEDDING_SIZE = 224
+_NOTES_SHOWN = 10
+_MAX_SEED = 2**31 - 1
+
+
+def path_of(data: Any) -> Path | None:
+    """Return the path that `data` is, or None if it holds the samples itself."""
+    return Path(data) if isinstance(data, str | PathLike) else None
+
+
+def name_of(data: Any) -> str:
+    """What a report calls its input."""
+    return path.resolve().name if (path := path_of(data)) else f"the {type(data).__name__}"
+
+
+def check_whole(name: str, value: Any, low: int = 1, high: float = float("inf")) -> None:
+    """Refuse an option that is given, and is no whole number in this range."""
+    is_whole = isinstance(value, Integral) and not isinstance(value, bool)
+    if value is not None and not (is_whole and low <= value <= high):
+        limits = f"from {low} to {high}" if high < float("inf") else f"of at least {low}"
+        raise InputError(f"`{name}` must be a whole number {limits}, not {value!r}.")
+
+
+def check_shared(features: str | None, model: str | None, seed: int) -> None:
+    """Refuse, before any work, the mistakes in the options that all functions take."""
+    check_whole("seed", "None" if seed is None else seed, 0, _MAX_SEED)
+    if model and features not in (None, "embeddings"):
+        raise InputError('`model` only goes with `features="embeddings"`.')
+
+
+def load_input(
+    data: Any,
+    test: Any = None,
+    *,
+    for_embeddings: bool = False,
+    guess_label: bool = True,
+    **given: Any,
+) -> Dataset:
+    """Read a path, a DataFrame or an array, and any test set. Options that are None are left out.
+
+    Without `guess_label`, a table's label is only a column that is named so.
+    """
+    options = {name: value for name, value in given.items() if value is not None}
+    for name in {"ignore", "keep"} & set(options):
+        options[name] = [options[name]] if isinstance(options[name], str) else list(options[name])
+    format = _format(data)
+    if for_embeddings and format in ("images", "video"):
+        options["size"] = _EMBEDDING_SIZE
+    if not guess_label and format in (*TABLES, "DataFrame"):
+        options["expect_label"] = False
+    dataset = _read(data, options)
+    if test is not None:
+        dataset = _with_test_set(dataset, test, options)
+    for note in dataset.notes[:_NOTES_SHOWN]:
+        logger.info("  %s", note)
+    return dataset
+
+
+def _format(data: Any) -> str:
+    if path := path_of(data):
+        with reading(path):
+            return format_of(path)
+    return "DataFrame" if isinstance(data, pd.DataFrame) else "array"
+
+
+def _read(data: Any, options: dict[str, Any], like: Dataset | None = None) -> Dataset:
+    if path := path_of(data):
+        if is_list_like(options.get("group")):
+            raise InputError("For a file, `group` names a column or an array in it.")
+        progress(f"Reading {path}")
+        return read_one(path, None, options, like)
+    return read_object(data, options, like)
+
+
+def _with_test_set(train: Dataset, test: Any, options: dict[str, Any]) -> Dataset:
+    # Values that came beside the training samples say nothing about the test samples.
+    options = {name: value for name, value in options.items() if name != "y"}
+    if is_list_like(options.get("group")):
+        del options["group"]
+    if isinstance(test, tuple) and len(test) == 2:
+        test, options["y"] = test
+        options.pop("label", None)
+    try:
+        tested = _read(test, options, train)
+    except InputError as error:
+        raise InputError(f"In the test set: {error}") from error
+    if train.groups is not None and tested.groups is None:  # Each test sample stands alone.
+        tested = replace(tested, groups=np.char.add("test ", tested.positions.astype(str)))
+    return train.with_test_set(tested)
+
+
+def extraction_for(
+    dataset: Dataset, features: str | None, model: str | None, seed: int
+) -> tuple[str, Extraction]:
+    """Name and build the features that were asked for, or that suit the input."""
+    default = default_features(dataset)
+    name = "embeddings" if model else default if features in (None, "auto") else str(features)
+    steps = [build(step, seed) for step in Catalogue().feature_steps(name, default)]
+    if model:
+        steps[0].set_params(model=str(model))
+    progress(f"Computing features ({name}) of {len(dataset):,} samples")
+    return name, Extraction(steps)
+
+
+def look_alikes(labels: Array) -> list[str]:
+    """Return a line on any labels that differ only in capitals or a final full stop."""
+    folded = {name: name.casefold().rstrip(".") for name in np.unique(labels).tolist()}
+    counts = Counter(folded.values())
+    alike = [repr(name) for name, key in folded.items() if counts[key] > 1]
+    return [f"These count as different classes: {', '.join(alike)}."] if alike else []

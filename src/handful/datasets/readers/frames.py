@@ -1,0 +1,28 @@
+"""Tables whose columns have types already: DataFrames, and what Parquet and ARFF load as."""
+
+import pandas as pd
+from pandas.api.types import is_bool_dtype, is_list_like, is_numeric_dtype
+
+from handful.datasets.readers.cells import clean_text
+from handful.datasets.readers.grids import Table, require_distinct
+
+
+def frame_table(frame: pd.DataFrame) -> Table:
+    """Keep numbers, spread out lists, and turn the rest into text as a CSV file holds it."""
+    frame = frame.set_axis(range(1, len(frame) + 1))
+    columns = [_columns_of(str(name).strip(), cells) for name, cells in frame.items()]
+    cells = pd.concat(columns, axis=1) if columns else frame
+    require_distinct(cells.columns)
+    return Table(cells)
+
+
+def _columns_of(name: str, cells: pd.Series) -> pd.DataFrame:
+    filled = cells.dropna()
+    if len(filled) and is_list_like(filled.iloc[0]):
+        elements = pd.DataFrame(filled.tolist(), filled.index).reindex(cells.index)
+        return elements.add_prefix(f"{name}[").add_suffix("]").apply(_numbers_or_text)
+    return _numbers_or_text(cells).to_frame(name)
+
+
+def _numbers_or_text(cells: pd.Series) -> pd.Series:
+    return cells if is_numeric_dtype(cells) and not is_bool_dtype(cells) else clean_text(cells)

@@ -1,0 +1,1 @@
+"""Splits, scores, intervals, significance, tuning, and the search for a budget."""

@@ -1,0 +1,33 @@
+"""Scoring a classifier on a trial's test set."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import f1_score, recall_score
+
+from handful.core.types import Array
+from handful.evaluation.trial import Outcome, Trial
+
+
+def scores(truth: Array, predictions: Array) -> dict[str, float]:
+    """Return accuracy, and balanced accuracy and macro-F1 over the classes that `truth` holds."""
+    by_class = {"labels": np.unique(truth), "average": "macro", "zero_division": 0}
+    return {
+        "accuracy": float(np.mean(truth == predictions)),
+        "balanced_accuracy": float(recall_score(truth, predictions, **by_class)),
+        "macro_f1": float(f1_score(truth, predictions, **by_class)),
+    }
+
+
+def classify(classifier: Any, trial: Trial) -> Outcome:
+    """Fit, predict the test set, and keep the predictions."""
+    outcome = Outcome()
+    if len(np.unique(trial.y)) == 1:  # Any classifier would say this, but an SVM refuses to.
+        predictions = np.full(len(trial.y_test), trial.y[0])
+    else:
+        with outcome.timing():
+            classifier.fit(trial.X, trial.y)
+        predictions = np.asarray(classifier.predict(trial.X_test))
+    outcome.measures |= scores(trial.y_test, predictions)
+    outcome.arrays["predictions"] = predictions
+    return outcome

@@ -1,0 +1,50 @@
+"""Comparisons across datasets (Demsar 2006). The dataset is the unit; splits are only averaged."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+ALPHA = 0.05
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Higher scores are better. Every method has a score on every dataset."""
+
+    scores: pd.DataFrame
+
+    @property
+    def mean_ranks(self) -> pd.Series:
+        return self.scores.rank(axis=1, ascending=False).mean().sort_values(kind="stable")
+
+    @property
+    def friedman_p(self) -> float:
+        """The chance of ranks this unequal if all methods were alike; NaN for under three."""
+        if self.scores.shape[1] < 3 or len(self.scores) < 2:
+            return np.nan
+        if (self.scores.nunique(axis=1) == 1).all():
+            return 1.0
+        return float(stats.friedmanchisquare(*self.scores.to_numpy().T).pvalue)
+
+    @property
+    def critical_difference(self) -> float:
+        """Nemenyi's: mean ranks that are closer than this do not differ significantly."""
+        n, k = self.scores.shape
+        q = stats.studentized_range.ppf(1 - ALPHA, k, np.inf) / np.sqrt(2)
+        return float(q * np.sqrt(k * (k + 1) / (6 * n)))
+
+    @property
+    def datasets_needed(self) -> int:
+        """The fewest datasets on which any Holm-corrected Wilcoxon test could be significant."""
+        return int(np.floor(np.log2(2 * (self.scores.shape[1] - 1) / ALPHA))) + 1
+
+    def against(self, control: str) -> pd.DataFrame:
+        """Return the control's mean lead, wins and losses, and two-sided Holm-corrected p."""
+        leads = self.scores.drop(columns=control).rsub(self.scores[control], axis=0).round(10)
+        p = leads.apply(lambda lead: stats.wilcoxon(lead).pvalue if lead.any() else 1.0)
+        ascending = p.sort_values(kind="stable")
+        holm = (ascending * np.arange(len(p), 0, -1)).cummax().clip(upper=1)
+        columns = {"lead": leads.mean(), "wins": (leads > 0).sum(), "losses": (leads < 0).sum()}
+        return pd.DataFrame(columns).assign(p=holm)

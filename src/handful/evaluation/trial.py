@@ -1,0 +1,71 @@
+"""What every protocol takes and gives."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from time import perf_counter
+from typing import Any, TypeAlias
+
+from handful.core.types import Array, Floats, Indices, Mask
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One training set and its test set, as features and encoded labels."""
+
+    X: Floats
+    y: Indices
+    X_test: Floats
+    y_test: Indices
+    seed: int = 0
+    budget: Any = None
+    is_outlier: Mask | None = None
+    groups: Array | None = None
+    times: Floats | None = None
+
+    def within(self, train: Indices, test: Indices | None = None) -> "Trial":
+        """Train on some of the training rows; test on others of them, or on the same test set."""
+        optional = {name: getattr(self, name) for name in ("is_outlier", "groups", "times")}
+        trial = replace(
+            self,
+            X=self.X[train],
+            y=self.y[train],
+            **{name: values[train] for name, values in optional.items() if values is not None},
+        )
+        return trial if test is None else replace(trial, X_test=self.X[test], y_test=self.y[test])
+
+
+@dataclass
+class Outcome:
+    """One row of measurements, the arrays worth keeping, and any rows of finer detail.
+
+    The classifiers that evaluate an outcome train on the rows `indices`, if that is among the
+    arrays; `X_train`, `y_train` and `X_test` replace the trial's own.
+    """
+
+    measures: dict[str, Any] = field(default_factory=dict)
+    arrays: dict[str, Array] = field(default_factory=dict)
+    details: list[dict[str, Any]] = field(default_factory=list)
+
+    @contextmanager
+    def timing(self, name: str = "seconds") -> Iterator[None]:
+        """Measure how long a block takes."""
+        start = perf_counter()
+        yield
+        self.measures[name] = perf_counter() - start
+
+
+Protocol: TypeAlias = Callable[[Any, Trial], Outcome]
+
+
+def evaluated_trial(trial: Trial, arrays: dict[str, Array]) -> Trial:
+    """Return what an outcome leaves for a classifier to learn from."""
+    if "indices" in arrays:
+        return trial.within(arrays["indices"])
+    return Trial(
+        arrays.get("X_train", trial.X),
+        arrays.get("y_train", trial.y),
+        arrays.get("X_test", trial.X_test),
+        trial.y_test,
+        trial.seed,
+    )

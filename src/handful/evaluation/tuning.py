@@ -1,0 +1,34 @@
+"""Chooses among a method's settings by cross-validation inside the training set."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from handful.core.folds import draw_folds
+from handful.core.ties import highest
+from handful.evaluation.classification import classify
+from handful.evaluation.trial import Protocol, Trial, evaluated_trial
+
+_FOLDS = 3
+
+
+def tune(
+    protocol: Protocol, candidates: Sequence[Callable[[], Any]], trial: Trial, classifier: Any
+) -> int:
+    """Return the index of the most accurate candidate; the first, in a tie.
+
+    `classifier` scores a method with no accuracy of its own, as a selector is.
+    """
+    rng = np.random.RandomState(trial.seed)
+    folds = [trial.within(*rows) for rows in draw_folds(trial.y, _FOLDS, rng, trial.groups)]
+
+    def accuracy(estimator: Any, fold: Trial) -> float:
+        outcome = protocol(estimator, fold)
+        if "accuracy" not in outcome.measures:
+            outcome = classify(clone(classifier), evaluated_trial(fold, outcome.arrays))
+        return outcome.measures["accuracy"]
+
+    means = [float(np.mean([accuracy(build(), fold) for fold in folds])) for build in candidates]
+    return highest(np.array(means))

@@ -1,0 +1,1 @@
+"""What researchers run: the studies, their reports and the Snakemake workflow."""

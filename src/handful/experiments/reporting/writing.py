@@ -1,0 +1,74 @@
+"""Writes a section's figures and tables, and describes it for the pages."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from handful.experiments.reporting.blocks import Block, Heading, Paragraph, Plot, Table
+from handful.experiments.reporting.results import Results, per_fit
+from handful.rendering.style import save_figure
+from handful.rendering.tables import as_latex, as_markdown, flat
+
+
+def all_blocks(results: Results, own: Iterator[Block]) -> Iterator[Block]:
+    """Add the account of the data to a study's own blocks. With no result, give only its title."""
+    return islice(own, 1) if results.measured.empty else chain(own, _data_blocks(results))
+
+
+def write_section(
+    study: str, results: Results, blocks: Iterable[Block], figures: Path, tables: Path
+) -> dict[str, Any]:
+    """Fill the two folders, and return the section as plain data."""
+    figures.mkdir()
+    tables.mkdir()
+    written = []
+    for block in blocks:
+        if isinstance(block, Plot):
+            save_figure(block.draw, [figures / f"{block.name}.{kind}" for kind in ("png", "pdf")])
+            content: dict[str, Any] = {"name": block.name, "caption": block.caption}
+        elif isinstance(block, Table):
+            rows, labels = flat(block.cells), block.cells.index.nlevels
+            (tables / f"{block.name}.md").write_text(as_markdown(rows, labels), encoding="utf-8")
+            (tables / f"{block.name}.tex").write_text(as_latex(rows, labels), encoding="utf-8")
+            content = {"name": block.name, "caption": block.caption, "rows": rows, "labels": labels}
+        else:
+            content = asdict(block)
+        written.append(content | {"kind": type(block).__name__.lower()})
+
+    lost = results.table[results.table.status != "ok"]
+    causes = lost.groupby(["benchmark", "method", "classifier", "status", "reason"], sort=False)
+    again = lost[lost.status.isin(["failed", "timeout"])]
+    return {
+        "study": study,
+        "title": written[0]["text"],
+        "blocks": written[1:],
+        "failures": [
+            f"{study}, {', '.join(filter(None, where))}: {status} ({count}×). {reason}"
+            for (*where, status, reason), count in causes.size().items()
+        ],
+        "retry": again.scores_file.where(again.scores_file != "", again.fit_file).unique().tolist(),
+    }
+
+
+def _data_blocks(results: Results) -> Iterator[Block]:
+    fits = per_fit(results.measured)
+    yield Heading("Data", folded=True)
+    groups = fits.groupby("benchmark_title", sort=False)
+    cells = groups.agg(
+        **{
+            "Splits": ("split", "nunique"),
+            "Training": ("n_train", "max"),
+            "Test": ("n_test", "max"),
+            "Test rows that repeat a training row": ("test_repeats", "max"),
+            "Items skipped in reading": ("skipped", "max"),
+        }
+    ).astype(int)
+    cells["Shaped our defaults (†)"] = groups.shaped_defaults.any().map({True: "yes", False: "no"})
+    yield Table("data", "The largest count over the splits. All methods share the splits.", cells)
+    early = results.measured[~results.measured.converged.astype(bool)]
+    if len(early):
+        counts = per_fit(early).groupby("title", sort=False).size()
+        listing = ", ".join(f"{title} ({count})" for title, count in counts.items())
+        yield Paragraph(f"Fits in which a solver stopped early, and which are included: {listing}.")

@@ -1,0 +1,1 @@
+"""One folder per study: its protocol, its tasks and its section of the report."""

@@ -1,0 +1,1 @@
+"""The dictionary study: atoms that are learned with and without the labels."""

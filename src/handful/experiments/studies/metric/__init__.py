@@ -1,0 +1,1 @@
+"""The metric study: what a learned distance gains."""

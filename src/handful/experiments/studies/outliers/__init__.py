@@ -1,0 +1,1 @@
+"""The outlier study: what contamination does to a selection."""

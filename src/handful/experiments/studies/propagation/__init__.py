@@ -1,0 +1,1 @@
+"""The propagation study: a few labels, spread over many samples."""

@@ -1,0 +1,1 @@
+"""The prototype study: learned prototypes, and how many."""

@@ -1,0 +1,1 @@
+"""The selection study: which few samples classify best."""

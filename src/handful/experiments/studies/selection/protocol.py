@@ -1,0 +1,33 @@
+"""The protocol of the selection and outlier studies."""
+
+from typing import Any
+
+import numpy as np
+
+from handful.evaluation.trial import Outcome, Trial
+from handful.methods.selection.picks import picks_of, run_selector
+
+
+def select(selector: Any, trial: Trial) -> Outcome:
+    """Choose among the training rows, or make prototypes of them, for the classifiers."""
+    outcome = Outcome()
+    with outcome.timing():
+        resampled = run_selector(selector, trial.X, trial.y)
+    is_real = hasattr(selector, "indices_") or hasattr(selector, "sample_indices_")
+    if isinstance(resampled, tuple) and not is_real:
+        outcome.arrays["X_train"], outcome.arrays["y_train"] = map(np.asarray, resampled)
+        outcome.measures |= {"kept": len(resampled[0]), "synthetic": True}
+        return outcome
+
+    picks = picks_of(selector, len(trial.X))
+    rejected = getattr(selector, "rejected_", {})
+    outcome.measures |= {"kept": len(picks), "rejected": len(rejected), "synthetic": False}
+    outcome.arrays |= {
+        "indices": picks,
+        "rejected": np.array(list(rejected), dtype=np.intp),
+        "reasons": np.array(list(rejected.values()), dtype=str),
+    }
+    if trial.is_outlier is not None and len(picks):
+        outcome.measures["outlier_share"] = float(trial.is_outlier[picks].mean())
+        outcome.measures["clean_rejected"] = int((~trial.is_outlier[list(rejected)]).sum())
+    return outcome

@@ -1,0 +1,95 @@
+"""The shape of a configuration. docs/configuration.md describes every key."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, model_validator
+
+from handful.catalogue.entries import Entries, Name, Strict, typed
+
+Share = Annotated[float, Field(gt=0, lt=1)]
+Budget = Annotated[PositiveInt | Share, BeforeValidator(typed)]
+
+
+class Split(Strict):
+    per_class: PositiveInt | None = None
+    share: Share | None = None
+    folds: Annotated[int, Field(ge=2)] | None = None
+    standard: bool = False
+    repeats: PositiveInt = 1
+    max_train: PositiveInt | None = None
+    max_test: PositiveInt | None = None
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if sum(map(bool, (self.per_class, self.share, self.folds))) > 1 or (
+            self.folds and self.standard
+        ):
+            raise ValueError("Give one of per_class, share and folds; standard excludes folds.")
+        return self
+
+    @property
+    def has_test_set(self) -> bool:
+        return bool(self.per_class or self.share or self.folds or self.standard)
+
+
+class Contamination(Strict):
+    kinds: list[Literal["foreign", "labels", "pixels", "occlusion"]] = Field(min_length=1)
+    levels: list[Annotated[float, Field(ge=0, lt=1)]] = Field(min_length=1)
+    foreign: Name = "photo_patches"
+
+
+class Lineup(Strict):
+    """The methods of a study, by the task that they are given."""
+
+    methods: list[Name] = []
+    judged: list[Name] = []
+    automatic: list[Name] = []
+    detectors: list[Name] = []
+    selectors: list[Name] = []
+    online: list[Name] = []
+    classifiers: list[Name] = []
+
+
+class Benchmark(Lineup):
+    """One dataset in one study. A list of methods that it states replaces the study's."""
+
+    dataset: Name
+    name: Name | None = None
+    title: str | None = None
+    suite: str = ""
+    features: list[Name] = Field(["auto"], min_length=1)
+    split: Split | None = None
+    budgets: list[Budget] = []
+    headline: Budget | None = None
+    train_sizes: list[PositiveInt] = []
+    contamination: Contamination | None = None
+    also: list[Name] = []
+
+    @model_validator(mode="after")
+    def _headline_is_a_budget(self) -> Self:
+        if self.headline is not None and self.headline not in self.budgets:
+            raise ValueError(f"The headline budget {self.headline} is not among the budgets.")
+        return self
+
+
+class StudyConfig(Lineup):
+    control: Name | None = None
+    datasets: list[Benchmark] = []
+
+
+class Config(Entries):
+    run: Name
+    seed: int = 0
+    time_limit: PositiveFloat = 600
+    partial: bool = False
+    tables: str | None = None
+    compare_with: str = "reports/published"
+    studies: list[Name]
+
+    selection: StudyConfig = StudyConfig()
+    outliers: StudyConfig = StudyConfig()
+    summaries: StudyConfig = StudyConfig()
+    prototypes: StudyConfig = StudyConfig()
+    dictionary: StudyConfig = StudyConfig()
+    metric: StudyConfig = StudyConfig()
+    propagation: StudyConfig = StudyConfig()

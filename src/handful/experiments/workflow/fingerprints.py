@@ -1,0 +1,141 @@
+"""Hashes of what a result depends on, so that a stale result can never pass for a fresh one.
+
+Code is hashed with everything that it imports, without its comments, docstrings and layout. The
+imports are read here rather than by grimp, which maps packages but not a user's loose files.
+"""
+
+import ast
+import hashlib
+import json
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib import metadata
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import handful
+from handful.catalogue.loading import split_path
+
+_PACKAGE = Path(handful.__file__).parent
+_LOOKUP, _NAMED = _PACKAGE / "catalogue" / "lookup.py", ("methods", "datasets")
+_LIBRARY_FOLDERS = {Path(sysconfig.get_path(kind)).resolve() for kind in ("purelib", "platlib")}
+NUMERICAL_LIBRARIES = ("numpy", "scipy", "scikit-learn")
+
+
+def digest(value: Any) -> str:
+    """Return a short hash of anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def derive_seed(*identity: Any) -> int:
+    """Return a seed that depends on nothing but its arguments."""
+    return int(digest(identity), 16) % 2**31
+
+
+def code_digest(paths: Iterable[str]) -> str:
+    """Hash the code behind some import paths, and the versions of the libraries that it uses."""
+    return digest(sorted({part for path in paths for part in _closure(path)}))
+
+
+@cache
+def _closure(path: str) -> frozenset[str]:
+    location, name = split_path(path)
+    folder = Path(location).resolve().parent if location.endswith(".py") else None
+    pending = [Path(location).resolve()] if folder else list(_locate(location, [name], None))
+    seen: set[Path | str] = set()
+    while pending:
+        if (source := pending.pop()) not in seen:
+            seen.add(source)
+            if isinstance(source, Path):
+                pending += _imports(source, folder)
+            if source == _LOOKUP:  # Whoever looks names up, as `select` does, may run any of ours.
+                pending += [f for layer in _NAMED for f in (_PACKAGE / layer).rglob("*.py")]
+                pending += [file.read_text("utf-8") for file in _LOOKUP.parent.glob("*.yaml")]
+    versions = {f"{name}=={metadata.version(name)}" for name in NUMERICAL_LIBRARIES}
+    return frozenset(versions | {_parse(s)[0] if isinstance(s, Path) else s for s in seen})
+
+
+@cache
+def _parse(file: Path) -> tuple[str, list[ast.Import | ast.ImportFrom]]:
+    tree = ast.parse(file.read_bytes(), filename=file)
+    imports = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            imports.append(node)
+        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            node.body = node.body[ast.get_docstring(node, clean=False) is not None :]
+    used = [ast.alias(name) for name in _public_names(tree, imports)]
+    return digest(ast.dump(tree)), [*imports, ast.ImportFrom("handful", used, 0)]
+
+
+def _public_names(tree: ast.Module, imports: list[ast.Import | ast.ImportFrom]) -> list[str]:
+    """Return what a file takes from the module `handful`, under whatever name it imported it.
+
+    A file that passes the module on, to `getattr` or to its own importers, may take anything.
+    """
+    bound = {
+        alias.asname or "handful"
+        for node in imports
+        if isinstance(node, ast.Import)
+        for alias in node.names
+        if (alias.name if alias.asname else alias.name.partition(".")[0]) == "handful"
+    }
+    nodes = list(ast.walk(tree))
+    uses = sum(isinstance(node, ast.Name) and node.id in bound for node in nodes)
+    attributes = (node for node in nodes if isinstance(node, ast.Attribute))
+    names = [node.attr for node in attributes if getattr(node.value, "id", None) in bound]
+    return ["*"] if bound and (not names or len(names) < uses) else names
+
+
+@cache
+def _imports(file: Path, folder: Path | None) -> list[Path | str]:
+    found: list[Path | str] = []
+    for node in _parse(file)[1]:
+        names = [alias.name for alias in node.names]
+        if isinstance(node, ast.Import):
+            found += [source for name in names for source in _locate(name, [], folder)]
+        elif node.level:
+            found += _sources(file.parents[node.level - 1], node.module or "", names)
+        else:
+            found += _locate(node.module or "", names, folder)
+    return found
+
+
+def _locate(module: str, names: list[str], folder: Path | None) -> Iterator[Path | str]:
+    """Yield the source files that an import runs, or the version of the library that it is."""
+    top = module.partition(".")[0]
+    if module == "handful":  # Its table of names would tie every method to every other.
+        for name, defining in handful.DEFINING_MODULES.items():
+            if name in names or "*" in names:
+                yield from _locate(defining, [], None)
+    elif top == "handful":
+        yield from _sources(_PACKAGE, module.removeprefix("handful."), names)
+    elif top in sys.stdlib_module_names:
+        return
+    elif (origin := _origin(top)) is None:
+        yield from _sources(folder, module, names) if folder else ()
+    elif _LIBRARY_FOLDERS.isdisjoint(origin.parents) and "site-packages" not in origin.parts:
+        yield from _sources(origin.parent, module, names)
+    else:
+        yield from (f"{name}=={metadata.version(name)}" for name in _distributions().get(top, ()))
+
+
+def _sources(root: Path, module: str, names: list[str]) -> Iterator[Path]:
+    parts = [part for part in module.split(".") if part]
+    packages = [root.joinpath(*parts[: depth + 1]) for depth in range(len(parts))]
+    for stem in packages + [root.joinpath(*parts, name) for name in names]:
+        yield from (f for f in (stem.with_suffix(".py"), stem / "__init__.py") if f.is_file())
+
+
+@cache
+def _origin(top: str) -> Path | None:
+    """Find a top-level module or package without importing it."""
+    spec = find_spec(top)
+    location = spec and next(iter(spec.submodule_search_locations or ()), spec.origin)
+    return Path(location).resolve() if location else None
+
+
+_distributions = cache(metadata.packages_distributions)

@@ -1,0 +1,1 @@
+"""One function per rule: load the inputs, call the library, write the output."""

@@ -1,0 +1,64 @@
+"""Fills a page of the manual with findings, tables and figures from published tidy tables."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from jinja2 import Template
+
+from handful.core.errors import unknown
+from handful.core.files import atomic_write, write_text
+from handful.experiments.reporting.blocks import Block, Finding, Plot, Table
+from handful.experiments.reporting.replication import beside_published
+from handful.experiments.reporting.results import Results
+from handful.experiments.reporting.schema import tables_in
+from handful.experiments.workflow.jobs.reporting import blocks_of_study
+from handful.rendering.style import save_figure
+from handful.rendering.tables import as_markdown, flat, markdown_text
+
+
+def fill(output: Path, *, published: str, wrapped: dict[str, str], inputs: list[str]) -> None:
+    """The first input is the template. Its functions take a study, as "[subfolder/]study"."""
+
+    @cache
+    def results(study: str) -> Results:
+        path = Path(published, study)
+        return Results.read(tables_in(path.parent, path.name), wrapped)
+
+    @cache
+    def blocks(study: str) -> list[Block]:
+        return list(blocks_of_study(Path(study).name, results(study)))
+
+    def named(kind: type[Plot | Table], study: str, name: str) -> Any:
+        found = {
+            b.name: b for b in blocks(study) if isinstance(b, Plot | Table) and type(b) is kind
+        }
+        if name not in found:
+            raise unknown(f"{kind.__name__.lower()} of {study} named", name, found)
+        return found[name]
+
+    def findings(study: str) -> str:
+        found = (block.text for block in blocks(study) if isinstance(block, Finding))
+        return "\n".join(f"- {markdown_text(text)}" for text in found)
+
+    def table(study: str, name: str) -> str:
+        block = named(Table, study, name)
+        return f"{markdown_text(block.caption)}\n\n{_markdown(block.cells)}"
+
+    def plot(study: str, name: str) -> str:
+        block, path = named(Plot, study, name), f"figures/{Path(study).name}_{name}.png"
+        with atomic_write(output.parent / path) as draft:
+            save_figure(block.draw, [draft], dpi=110)
+        return f"![{name}]({path})\n\n{markdown_text(block.caption)}"
+
+    def beside(study: str, source: str) -> str:
+        reference = pd.read_csv(Path(published, study).with_name("reference.csv"))
+        return _markdown(beside_published(results(study), reference[reference.source == source]))
+
+    template = Template(Path(inputs[0]).read_text(encoding="utf-8"), keep_trailing_newline=True)
+    write_text(output, template.render(findings=findings, table=table, plot=plot, beside=beside))
+
+
+def _markdown(cells: pd.DataFrame) -> str:
+    return as_markdown(flat(cells), cells.index.nlevels).rstrip()

@@ -1,0 +1,82 @@
+"""Classic propagation methods on PLCP's kind of graph, built over all samples."""
+
+from abc import abstractmethod
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from handful.core.checks import check_between
+from handful.core.neighbours import nearest_others
+from handful.core.types import Floats, Mask
+from handful.methods.propagation.base import Propagator, balanced
+from handful.methods.propagation.diffusion import SparseDiffusion
+from handful.methods.propagation.graph import adjacency, bandwidth_of, solve_columns
+
+_LEAK = 1e-6
+
+
+class _WholeGraph(Propagator):
+    def __init__(self, unlabelled: Any = -1, n_neighbors: int = 10) -> None:
+        self.unlabelled = unlabelled
+        self.n_neighbors = n_neighbors
+
+    def _fit(self) -> None:
+        neighbours, gaps = nearest_others(self._store.offsets, self.n_neighbors)
+        self.bandwidth_, labelled = bandwidth_of(gaps), self._y >= 0
+        self._spread = np.eye(len(self._labels))[self._y] * labelled[:, None]
+        if not labelled.all():
+            weights = adjacency(neighbours, gaps, self.bandwidth_)
+            self._spread = self._propagate(weights, self._spread, labelled)
+
+    @abstractmethod
+    def _propagate(self, weights: sparse.csr_array, given: Floats, labelled: Mask) -> Floats: ...
+
+    def _scores(self) -> Floats:
+        return self._spread
+
+
+def _laplacian(weights: sparse.csr_array) -> sparse.csr_array:
+    """A slight leak keeps the system solvable on components that hold no label."""
+    return (sparse.diags_array((1 + _LEAK) * weights.sum(axis=1)) - weights).tocsr()
+
+
+class GFHF(_WholeGraph):
+    """Gaussian fields and harmonic functions: each score is the mean of its neighbours'."""
+
+    def _propagate(self, weights: sparse.csr_array, given: Floats, labelled: Mask) -> Floats:
+        free, scores = np.flatnonzero(~labelled), given.copy()
+        scores[free] = solve_columns(_laplacian(weights)[free][:, free], (weights @ given)[free])
+        return scores
+
+
+class LGC(_WholeGraph):
+    """Local and global consistency. `balance` is as in `PLCP`."""
+
+    def __init__(
+        self,
+        unlabelled: Any = -1,
+        n_neighbors: int = 10,
+        alpha: float = 0.99,
+        balance: bool | str = False,
+    ) -> None:
+        self.unlabelled = unlabelled
+        self.n_neighbors = n_neighbors
+        self.alpha = alpha
+        self.balance = balance
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        check_between("alpha", self.alpha, 0, 0.999999)
+
+    def _propagate(self, weights: sparse.csr_array, given: Floats, labelled: Mask) -> Floats:
+        scores = SparseDiffusion(weights, given, self.alpha).scores
+        return balanced(scores * ~labelled[:, None], self._y, self.balance)
+
+
+class PoissonLearning(_WholeGraph):
+    """Labels are sources and sinks rather than fixed values. A probability is a positive part."""
+
+    def _propagate(self, weights: sparse.csr_array, given: Floats, labelled: Mask) -> Floats:
+        sources = given - labelled[:, None] * given[labelled].mean(axis=0)
+        return solve_columns(_laplacian(weights), sources, tol=1e-6)

@@ -1,0 +1,1 @@
+"""Detectors of samples that should not stand for others."""

@@ -1,0 +1,72 @@
+"""Selectors built on scikit-learn's clustering. The largest cluster's pick comes first."""
+
+import warnings
+
+import numpy as np
+from sklearn.cluster import affinity_propagation
+from sklearn.exceptions import ConvergenceWarning
+
+from handful.core.centres import kmeans_centres
+from handful.core.distances import all_squared_distances, squared_norms
+from handful.core.ties import descending, lowest
+from handful.core.types import Floats, Indices
+from handful.methods.selection.base import Pool, SeededSelector
+
+_BISECTIONS = 12
+_MAX_MESSAGES = 1000
+
+
+class KMeansNearest(SeededSelector):
+    """Takes the nearest sample to each k-means centre, never the same one twice."""
+
+    def _choose(self, pool: Pool, count: int) -> Indices:
+        picks: list[int] = []
+        for centre in kmeans_centres(pool.X, count, pool.rng, pool.copies, n_init=3):
+            distances = squared_norms(pool.X - centre)
+            distances[picks] = np.inf
+            picks.append(lowest(distances))
+        return np.array(picks)
+
+
+class AffinityPropagation(SeededSelector):
+    """Takes the exemplars of affinity propagation, bisecting its preference to meet the budget.
+
+    Where no preference gives exactly the budget, the smallest clusters of the next size up go.
+    """
+
+    def _choose(self, pool: Pool, count: int) -> Indices:
+        distances = all_squared_distances(pool.X, "Affinity propagation", copies=6)
+        if count == 1:
+            return np.array([lowest(distances @ pool.copies)])
+        distances /= distances.max()
+        # At the dearest price of an exemplar one is enough; at the cheapest, all are exemplars.
+        cheap, dear = distances[distances > 0].min() / 2, distances.sum(axis=0).min()
+        best, converged = np.arange(len(distances)), True
+        for _ in range(_BISECTIONS):
+            price = np.sqrt(cheap * dear)
+            exemplars, settled = _exemplars(distances, price, pool.rng)
+            if count <= len(exemplars) < len(best):
+                best, converged = exemplars, settled
+            if len(best) == count:
+                break
+            cheap, dear = (price, dear) if len(exemplars) > count else (cheap, price)
+        if not converged:
+            message = f"Affinity propagation had not settled after {_MAX_MESSAGES} iterations."
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        sizes = np.bincount(distances[best].argmin(axis=0), pool.copies, len(best))
+        return best[descending(sizes)[:count]]
+
+
+def _exemplars(distances: Floats, price: float, rng: np.random.RandomState) -> tuple[Indices, bool]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # Only the run that is kept matters.
+        exemplars, _, n_iter = affinity_propagation(
+            -distances,
+            preference=-price,
+            damping=0.9,
+            max_iter=_MAX_MESSAGES,
+            convergence_iter=30,
+            return_n_iter=True,
+            random_state=rng,
+        )
+    return np.asarray(exemplars, dtype=np.intp), n_iter < _MAX_MESSAGES

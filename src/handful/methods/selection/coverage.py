@@ -1,0 +1,59 @@
+"""Greedy selectors that cover their class. Each budget's picks extend the smaller one's."""
+
+import numpy as np
+
+from handful.core.distances import all_squared_distances, row_blocks, squared_norms
+from handful.core.ties import highest, lowest
+from handful.core.types import Floats, Indices
+from handful.methods.selection.base import BudgetedSelector, Pool
+
+
+class FacilityLocation(BudgetedSelector):
+    """Each pick most lowers the summed squared distance from the samples to their nearest pick."""
+
+    def _choose(self, pool: Pool, count: int) -> Indices:
+        distances = all_squared_distances(pool.X, "Facility location")
+        served = np.full(len(distances), np.inf)
+        costs = np.empty(len(distances))
+        picks: list[int] = []
+        for _ in range(count):
+            for rows in row_blocks(*distances.shape):
+                costs[rows] = np.minimum(distances[rows], served) @ pool.copies
+            costs[picks] = np.inf
+            picks.append(lowest(costs))
+            served = np.minimum(served, distances[picks[-1]])
+        return np.array(picks)
+
+
+class Herding(BudgetedSelector):
+    """Each pick brings the mean of the picks closest to the mean of the class."""
+
+    _is_thread_safe = True
+
+    def _choose(self, pool: Pool, count: int) -> Indices:
+        offsets = _centred(pool)
+        picks: list[int] = []
+        for _ in range(count):
+            misses = squared_norms(offsets + offsets[picks].sum(axis=0))
+            misses[picks] = np.inf
+            picks.append(lowest(misses))
+        return np.array(picks)
+
+
+class KCenter(BudgetedSelector):
+    """Starts nearest the mean, then takes the sample farthest from all earlier picks."""
+
+    _is_thread_safe = True
+
+    def _choose(self, pool: Pool, count: int) -> Indices:
+        picks = [lowest(squared_norms(_centred(pool)))]
+        gaps = np.full(len(pool.X), np.inf)
+        while len(picks) < count:
+            gaps = np.minimum(gaps, squared_norms(pool.X - pool.X[picks[-1]]))
+            picks.append(highest(gaps))
+        return np.array(picks)
+
+
+def _centred(pool: Pool) -> Floats:
+    offsets = pool.X - pool.X[0]
+    return offsets - np.average(offsets, axis=0, weights=pool.copies)

@@ -1,0 +1,59 @@
+"""The screen as the first stage of a selector."""
+
+from typing import Any
+
+from handful.core.checks import check_between
+from handful.core.types import Indices
+from handful.methods.quality.screen import screen
+from handful.methods.selection.base import BudgetedSelector, Samples
+from handful.methods.selection.wrapping import Wrapper
+
+
+class ScreeningSelector(BudgetedSelector):
+    """A budgeted selector that screens first, unless its `screen_threshold` is None."""
+
+    screen_threshold: float | None
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        if self.screen_threshold is not None:
+            check_between("screen_threshold", self.screen_threshold, 0)
+
+    def _select(self, samples: Samples) -> Indices:
+        quotas = self._quotas(samples)
+        if self.screen_threshold is not None:
+            result = screen(samples.X, samples.y, self.screen_threshold, quotas)
+            self.rejected_, self.outlier_scores_ = result.rejected, result.scores
+        return self._fill(samples, quotas)
+
+
+class Screened(Wrapper):
+    """Lets any selector choose among the samples that pass the screen.
+
+    Parameters
+    ----------
+    selector : selector
+        Its budget still refers to the whole classes.
+    threshold : float
+        The evidence, in robust standard deviations, above which a sample is rejected.
+
+    Attributes
+    ----------
+    selector_ : selector
+        The fitted copy.
+    outlier_scores_ : array of shape (n_samples,)
+        The strongest evidence against each row.
+    """
+
+    def __init__(self, selector: Any, threshold: float = 3.0) -> None:
+        self.selector = selector
+        self.threshold = threshold
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        check_between("threshold", self.threshold, 0)
+
+    def _select(self, samples: Samples) -> Indices:
+        result = screen(samples.X, samples.y, self.threshold, self._quotas(samples))
+        self.rejected_, self.outlier_scores_ = result.rejected, result.scores
+        return self._delegate(samples)

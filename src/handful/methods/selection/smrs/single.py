@@ -1,0 +1,75 @@
+"""SMRS (Elhamifar, Sapiro and Vidal 2012): one coding, and its highest row norms."""
+
+import numpy as np
+
+from handful.core.budget import Budget
+from handful.core.checks import check_between
+from handful.core.distances import row_blocks
+from handful.core.ties import descending
+from handful.core.types import Floats, Indices
+from handful.methods.selection.base import BudgetedSelector, Pool
+from handful.methods.selection.smrs.problem import Coding, Problem
+from handful.methods.selection.smrs.solver import Solver
+
+
+class SMRS(BudgetedSelector):
+    """Keeps the samples that the others lean on most in a row-sparse self-representation.
+
+    Parameters
+    ----------
+    budget : int, float or mapping
+    alpha : float
+        Larger values let more samples take part in the coding; 2 to 50 is usual.
+    max_row_sparsity : float or None
+        Reject, as far as the budget allows, the samples whose row-sparsity index is higher: they
+        code little but themselves. The paper uses 0.16.
+    solver, tol, max_iter
+        As in `solve_smrs`.
+    """
+
+    _is_thread_safe = True
+
+    def __init__(
+        self,
+        budget: Budget = 25,
+        alpha: float = 5.0,
+        max_row_sparsity: float | None = None,
+        solver: str = "newton",
+        tol: float = 1e-6,
+        max_iter: int = 100,
+    ) -> None:
+        self.budget = budget
+        self.alpha = alpha
+        self.max_row_sparsity = max_row_sparsity
+        self.solver = solver
+        self.tol = tol
+        self.max_iter = max_iter
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        check_between("alpha", self.alpha, 0)
+        if self.max_row_sparsity is not None:
+            check_between("max_row_sparsity", self.max_row_sparsity, 0, 1)
+        self._solver = Solver(self.solver, self.tol, self.max_iter)
+
+    def _choose(self, pool: Pool, count: int) -> Indices:
+        solution = self._solver.solve(Problem(pool.X), self.alpha)
+        ranking = solution.ranking()
+        if self.max_row_sparsity is not None:
+            sparsity = row_sparsity(solution.coding)
+            order = descending(sparsity)[: len(ranking) - count]
+            outliers = solution.coding.support[order[sparsity[order] > self.max_row_sparsity]]
+            self.rejected_.update(dict.fromkeys(pool.rows[outliers].tolist(), "sparse row"))
+            ranking = ranking[~np.isin(ranking, outliers)]
+        return ranking[:count]
+
+
+def row_sparsity(coding: Coding) -> Floats:
+    """Return an index for each sample of the support: 0 if all use it alike, 1 if one does."""
+    n = coding.problem.n_samples
+    index = np.empty(len(coding.support))
+    for indices in row_blocks(len(index), n):
+        sizes = np.abs(coding.coefficients(indices))
+        total = sizes.sum(axis=1)
+        index[indices] = (n * sizes.max(axis=1) - total) / ((n - 1) * total)
+    return index

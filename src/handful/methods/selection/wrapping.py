@@ -1,0 +1,111 @@
+"""Selectors that hand the choice to another selector, or to a plain function."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from inspect import signature
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.utils import Tags, get_tags
+
+from handful.core.budget import Budget, budget_parameter, check_budget, class_quotas
+from handful.core.checks import check_samples
+from handful.core.duplicates import first_copies
+from handful.core.types import Indices, Seed
+from handful.methods.selection.base import Samples, Selector
+from handful.methods.selection.picks import check_picks, picks_of, run_selector
+
+
+class Wrapper(Selector):
+    """Prepares the samples, then lets `selector` choose."""
+
+    selector: Any
+
+    def _check_parameters(self) -> None:
+        if name := budget_parameter(self.selector):
+            check_budget(self.selector.get_params()[name])
+
+    def _quotas(self, samples: Samples) -> Indices | None:
+        if name := budget_parameter(self.selector):
+            budget = self.selector.get_params()[name]
+            return class_quotas(budget, samples.classes, np.bincount(samples.y))
+        return None
+
+    def _delegate(self, samples: Samples) -> Indices:
+        """Fit a copy of the selector on the rows that have not been rejected."""
+        self.selector_ = clone(self.selector)
+        name, quotas = budget_parameter(self.selector), self._quotas(samples)
+        if name and quotas is not None and isinstance(self.selector.get_params()[name], float):
+            # A share refers to the whole class, not to what is left of it.
+            counts = quotas.tolist()
+            if samples.classes is None:
+                self.selector_.set_params(**{name: counts[0]})
+            else:
+                by_label = dict(zip(samples.classes.tolist(), counts, strict=True))
+                self.selector_.set_params(**{name: by_label})
+        rows = np.setdiff1d(np.arange(len(samples.X)), list(self.rejected_))
+        kept = samples.subset(rows)
+        run_selector(self.selector_, kept.X, kept.labels)
+        for row, reason in getattr(self.selector_, "rejected_", {}).items():
+            self.rejected_[int(rows[row])] = reason
+        return rows[picks_of(self.selector_, len(rows))]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = get_tags(self.selector).target_tags.required
+        return tags
+
+
+class InSpace(Wrapper):
+    """Lets any selector choose in the space that a transformer learns.
+
+    Parameters
+    ----------
+    transformer : transformer
+        Fitted on the same samples and labels, for example `MGML()` or `PCA(50)`.
+    selector : selector
+
+    Attributes
+    ----------
+    transformer_, selector_ : the fitted copies
+    """
+
+    def __init__(self, transformer: Any, selector: Any) -> None:
+        self.transformer = transformer
+        self.selector = selector
+
+    def _select(self, samples: Samples) -> Indices:
+        self.transformer_ = clone(self.transformer)
+        X = check_samples(self.transformer_.fit_transform(samples.X, samples.labels))
+        # Rounding can part identical rows, which must not both be picked.
+        return self._delegate(replace(samples, X=X[first_copies(samples.X)]))
+
+
+class FunctionSelector(Selector):
+    """Makes a selector of `function(X, y, budget, **kwargs)`, which returns row numbers.
+
+    The function is also given `random_state` if it has a parameter of that name.
+    """
+
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        budget: Budget = 25,
+        kwargs: Mapping[str, Any] | None = None,
+        random_state: Seed = 0,
+    ) -> None:
+        self.function = function
+        self.budget = budget
+        self.kwargs = kwargs
+        self.random_state = random_state
+
+    def _check_parameters(self) -> None:
+        check_budget(self.budget)
+
+    def _select(self, samples: Samples) -> Indices:
+        kwargs = dict(self.kwargs or {})
+        if "random_state" in signature(self.function).parameters:
+            kwargs.setdefault("random_state", self.random_state)
+        picks = self.function(samples.X, samples.labels, self.budget, **kwargs)
+        return check_picks(picks, len(samples.X), f"The result of {self.function.__name__}")

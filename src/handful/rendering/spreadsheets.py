@@ -1,0 +1,29 @@
+"""CSV files in which text stays text, even when a spreadsheet opens them."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from handful.core.files import atomic_write
+
+# Text that a spreadsheet would run as a formula, or that already looks escaped. Numbers are safe.
+_FORMULA = r"'*[=+\-@\t\r]"
+_NUMBER = r"[+-]?[\d.,]*\d\.?([eE][+-]?\d+|%)?"
+
+
+def write_csv(
+    frame: pd.DataFrame, path: Path, encoding: str = "utf-8", separator: str = ","
+) -> None:
+    """Write by rename, with an apostrophe before any text that looks like a formula."""
+    frame = frame.copy()
+    for name in frame.select_dtypes(exclude=["number", "bool"]):
+        text = frame[name].astype("string")
+        risky = text.str.match(_FORMULA, na=False) & ~text.str.fullmatch(_NUMBER, na=False)
+        frame[name] = text.mask(risky, "'" + text)
+    with atomic_write(path) as draft:
+        frame.to_csv(draft, sep=separator, index=False, encoding=encoding)
+
+
+def unescaped(text: pd.Series) -> pd.Series:
+    """Undo the apostrophes of `write_csv`."""
+    return text.mask(text.str.match(f"'{_FORMULA}", na=False), text.str[1:])

@@ -1,0 +1,53 @@
+"""One look for all figures: a method keeps its colour and marker, and neither alone tells it."""
+
+import warnings
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import matplotlib as mpl
+import seaborn as sns
+from matplotlib import font_manager
+from matplotlib.figure import Figure
+
+Style: TypeAlias = dict[str, Any]
+
+COLUMN_WIDTH = 3.5
+PAGE_WIDTH = 7.2
+
+# Okabe and Ito's palette for colour-blind readers, with its yellow replaced by a dark wine.
+COLOURS = ("#D55E00", "#0072B2", "#56B4E9", "#009E73", "#E69F00", "#CC79A7", "#661100")
+# Their numbers share no factor, so the first 77 methods all differ.
+MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*", "<", ">", "p")
+_WIDE_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "Arial Unicode MS", "WenQuanYi Zen Hei")
+
+
+def numbered_style(number: int) -> Style:
+    """Return the colour and marker of the method, class or dataset with this number."""
+    return {"color": COLOURS[number % len(COLOURS)], "marker": MARKERS[number % len(MARKERS)]}
+
+
+def save_figure(draw: Callable[[], Figure], paths: Iterable[Any], dpi: int = 200) -> None:
+    """Draw in the house style, and write one file a path."""
+    installed = {font.name for font in font_manager.fontManager.ttflist}
+    settings: Any = {
+        **sns.axes_style("ticks"),
+        **sns.plotting_context("paper", font_scale=0.8),
+        "font.family": ["DejaVu Sans", *(name for name in _WIDE_FONTS if name in installed)],
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.grid": True,
+        "grid.color": "0.92",
+        "lines.markersize": 3.5,
+        "lines.markeredgewidth": 0.7,
+        "legend.frameon": False,
+        "pdf.fonttype": 42,  # Journals refuse Type 3 fonts.
+        "text.parse_math": False,  # A label such as $5 is text.
+    }
+    with mpl.rc_context(settings), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # The figure shows a box for it.
+        figure = draw()
+        for path in paths:
+            is_pdf = isinstance(path, Path) and path.suffix == ".pdf"
+            figure.savefig(path, dpi=dpi, metadata={"CreationDate": None} if is_pdf else None)
+            figure.set_layout_engine("none")  # Laying out is most of the cost, and is done.

@@ -1,0 +1,60 @@
+"""Tables of formatted cells, as Markdown and LaTeX."""
+
+import re
+
+import pandas as pd
+
+_MARKDOWN_SPECIAL = re.compile(r"([\\`*_\[\]<>|$&~#])")
+_LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    "±": r"$\pm$",
+    "†": r"\dag{}",
+    "×": r"$\times$",
+}
+MISSING = "–"
+
+
+def formatted(value: float, digits: int = 1) -> str:
+    return MISSING if pd.isna(value) else f"{value:.{digits}f}"
+
+
+def flat(cells: pd.DataFrame) -> list[list[str]]:
+    """Return the heading row and the other rows, as text."""
+    names = [
+        {"title": "Method", "benchmark_title": "Dataset"}.get(n, n or "") for n in cells.index.names
+    ]
+    keys = (key if isinstance(key, tuple) else (key,) for key in cells.index)
+    body = [[*key, *row] for key, row in zip(keys, cells.to_numpy(), strict=True)]
+    return [[_text(cell) for cell in row] for row in ([*names, *cells.columns], *body)]
+
+
+def _text(cell: object) -> str:
+    return f"{cell:g}" if isinstance(cell, float) else " ".join(str(cell).split())
+
+
+def markdown_text(text: str) -> str:
+    return _MARKDOWN_SPECIAL.sub(r"\\\1", text)
+
+
+def as_markdown(rows: list[list[str]], labels: int) -> str:
+    """`labels` counts the columns of row headings, which are aligned left."""
+    lines = [[markdown_text(cell) for cell in row] for row in rows]
+    lines.insert(1, ["---"] * labels + ["--:"] * (len(rows[0]) - labels))
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def as_latex(rows: list[list[str]], labels: int) -> str:
+    """Return a booktabs tabular. pandas would leave <, > and | to turn into other glyphs."""
+    escapes = str.maketrans(_LATEX)
+    head, *body = (" & ".join(cell.translate(escapes) for cell in row) + r" \\" for row in rows)
+    alignment = "l" * labels + "r" * (len(rows[0]) - labels)
+    opening = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", head, r"\midrule"]
+    return "\n".join([*opening, *body, r"\bottomrule", r"\end{tabular}", ""])

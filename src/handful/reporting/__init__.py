@@ -1,1 +1,0 @@
-"""Tidy rows in; statistics, tables, figures and pages out."""

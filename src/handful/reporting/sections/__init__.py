@@ -1,1 +1,0 @@
-"""One module a study: what its section of the report shows."""

@@ -1,1 +1,0 @@
-"""The screen: finds the samples that should never stand for others."""

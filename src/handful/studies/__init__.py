@@ -1,1 +1,0 @@
-"""Protocols: an estimator and a trial in, measurements out."""

@@ -1,1 +1,0 @@
-"""One function a rule: load the inputs, call the library, write the output."""

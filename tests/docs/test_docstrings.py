@@ -1,0 +1,44 @@
+"""What the API reference shows. A new name joins by being made public."""
+
+import doctest
+from inspect import getdoc, isabstract, isclass, signature
+
+import numpy as np
+import pytest
+from numpydoc.docscrape import NumpyDocString
+from sklearn.base import BaseEstimator
+
+import handful
+from handful.datasets.dataset import Dataset
+
+PUBLIC = {name: getattr(handful, name) for name in handful.__all__} | {"Dataset": Dataset}
+CLASSES = [name for name, item in PUBLIC.items() if isclass(item)]
+METHODS = [n for n in CLASSES if issubclass(PUBLIC[n], BaseEstimator) and not isabstract(PUBLIC[n])]
+# Users are handed these, or raise them; they pass no parameters of ours.
+WITHOUT_PARAMETERS = {"Annotation", "NotApplicableError", "Selection", "SelectionWarning"}
+
+
+def sections(name):
+    assert PUBLIC[name].__doc__, "It needs a docstring of its own."
+    return NumpyDocString(getdoc(PUBLIC[name]))
+
+
+@pytest.mark.parametrize("name", sorted(PUBLIC.keys() - WITHOUT_PARAMETERS))
+def test_every_parameter_is_described_in_order(name):
+    described = sections(name)["Parameters"]
+    assert [entry.name for entry in described] == list(signature(PUBLIC[name]).parameters)
+    assert [entry.name for entry in described if not (entry.type and entry.desc)] == []
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_every_method_names_its_source(name):
+    assert "".join(sections(name)["References"]).strip()
+
+
+@pytest.mark.parametrize("name", sorted(PUBLIC.keys() - {"load_result"}))
+def test_its_example_runs_and_prints_what_it_shows(name):
+    text = "\n".join(sections(name)["Examples"])
+    test = doctest.DocTestParser().get_doctest(text, {"handful": handful, "np": np}, name, None, 0)
+    assert name in text or name in ("Annotation", "Selection")
+    assert any(example.want for example in test.examples), "It should show a result."
+    assert doctest.DocTestRunner(verbose=False).run(test).failed == 0
