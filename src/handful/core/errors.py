@@ -9,7 +9,20 @@ class InputError(ValueError):
 
 
 class NotApplicableError(InputError):
-    """The method is sound, but cannot be used on this data."""
+    """The method is sound, but cannot be used on this data.
+
+    Handful raises it when a method would need too much memory. Raise it in your own method for data
+    that it is not meant for: a study then records "not applicable" instead of a failure. It is a
+    `ValueError`.
+
+    Examples
+    --------
+    >>> try:
+    ...     raise handful.NotApplicableError("This method needs two classes.")
+    ... except ValueError as error:
+    ...     print(error)
+    This method needs two classes.
+    """
 
 
 def unknown(kind: str, name: object, valid: Iterable[str]) -> InputError:

@@ -7,12 +7,27 @@ from handful.methods.classifiers.base import Classifier
 
 
 class NearestNeighbour(Classifier):
-    """Euclidean nearest neighbour, with the same tie rule as the selectors.
+    """Euclidean nearest neighbour (NN), with the same tie rule as the selectors.
 
     Parameters
     ----------
     n_neighbors : int
         How many neighbours vote. The nearest of the tied voters breaks a tied vote.
+
+    Attributes
+    ----------
+    classes_ : array of shape (n_classes,)
+        The labels, sorted.
+
+    References
+    ----------
+    A common baseline. Our implementation, written from descriptions, not from an original paper.
+
+    Examples
+    --------
+    >>> model = handful.NearestNeighbour().fit([[0], [1], [10]], ["low", "low", "high"])
+    >>> model.predict([[2], [8]]).tolist()
+    ['low', 'high']
     """
 
     def __init__(self, n_neighbors: int = 1) -> None:

@@ -14,16 +14,33 @@ from handful.methods.classifiers.base import Classifier
 
 
 class SRC(Classifier):
-    """Codes a sample sparsely on all training samples; the class that explains it best wins.
+    """Sparse-representation classification (SRC): the class that explains a sample best wins.
 
-    Training samples and queries are scaled to unit length. The code minimises
-    0.5 |x - a D|^2 + penalty |a|_1, which unlike the paper's constrained form always has a
-    solution.
+    A sample is coded sparsely on all training samples. Training samples and queries are scaled to
+    unit length. The code minimises `0.5 |x - a D|^2 + penalty |a|_1`, which unlike the paper's
+    constrained form always has a solution.
 
     Parameters
     ----------
     penalty : float
         The weight of the code's l1 norm, in (0, 1].
+
+    Attributes
+    ----------
+    classes_ : array of shape (n_classes,)
+        The labels, sorted.
+
+    References
+    ----------
+    Wright et al. 2009. Our implementation, written from descriptions of the method, not from the
+    original paper.
+
+    Examples
+    --------
+    >>> X = np.array([[1, 0], [2, 0], [0, 8], [0, 9]])
+    >>> model = handful.SRC().fit(X, ["across", "across", "up", "up"])
+    >>> model.predict([[9, 1], [0.1, 1]]).tolist()  # Direction decides, not distance.
+    ['across', 'up']
     """
 
     def __init__(self, penalty: float = 0.003) -> None:

@@ -15,19 +15,32 @@ _FEATURES_PER_DIMENSION = 4
 
 
 class NearestSubspace(Classifier):
-    """Assigns a sample to the class whose subspace leaves the smallest residual.
+    """Nearest subspace (NS): the class whose subspace leaves the smallest residual wins.
 
     Parameters
     ----------
     n_components : int or None
         The most dimensions of a class's subspace, which is spanned by its leading uncentred
-        singular vectors. By default a quarter of the number of features, and at most 30:
-        subspaces that fill the space explain everything, and tell nothing apart.
+        singular vectors. By default a quarter of the number of features, and at most 30: subspaces
+        that fill the space explain everything, and tell nothing apart.
 
     Attributes
     ----------
+    classes_ : array of shape (n_classes,)
+        The labels, sorted.
     n_components_ : int
         The limit in force. A class of lower rank has fewer.
+
+    References
+    ----------
+    A common baseline. Our implementation, written from descriptions, not from an original paper.
+
+    Examples
+    --------
+    >>> X = np.array([[1, 0], [2, 0], [0, 8], [0, 9]])
+    >>> model = handful.NearestSubspace().fit(X, ["across", "across", "up", "up"])
+    >>> model.predict([[9, 1], [0.1, 1]]).tolist()  # Direction decides, not distance.
+    ['across', 'up']
     """
 
     def __init__(self, n_components: int | None = None) -> None:

@@ -28,37 +28,62 @@ _QUIET_SECONDS = 10
 
 
 class SDL(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Classifier):
-    """Learns a dictionary whose sparse codes both rebuild the samples and tell their classes.
+    """Supervised dictionary learning (SDL): sparse codes that rebuild samples and tell classes.
 
     Samples are scaled to unit length. `transform` gives their lasso codes, which need no label.
 
     Parameters
     ----------
     n_atoms : int
-        The size of the dictionary; if pairwise, of each pair's.
+        The size of the dictionary; if pairwise, of each pair's. At most the number of samples.
     training : {"discriminative", "generative", "reconstructive"}
-        Generative is mu = 0. Reconstructive learns the atoms without labels, and classifies
-        plain codes. The others predict the class whose supervised code costs least.
+        Generative is `mu` = 0. Reconstructive learns the atoms without labels, and classifies plain
+        codes. The others predict the class whose supervised code costs least.
     model : {"linear", "bilinear"}
-        Scores w'a + b, or x'Wa + b.
+        The code a of a sample x gives each class the score `w'a + b`, or `x'Wa + b`.
     multiclass : {"softmax", "pairwise"}
         One model for all classes, or a vote of one for each pair. Two classes need just one.
     mu : float
-        From 0 to 1: the weight of discrimination against reconstruction.
+        From 0 to 1: the weight of discrimination against reconstruction, in discriminative
+        training.
     continuation : bool
         First train an epoch at each of mu = 0, 0.9, 0.99 and 0.999 that is below `mu`.
-    sparsity, fidelity, ridge : float
-        The paper's lambda1 / lambda0, lambda0 and lambda2.
+    sparsity : float
+        The weight of a code's l1 norm against its squared residual: the paper's lambda1 / lambda0.
+    fidelity : float
+        The weight of those two against the classification loss: the paper's lambda0. It must be
+        large, or a code can cheaply satisfy any label.
+    ridge : float
+        The penalty on the scores' squared weights in supervised training: the paper's lambda2.
     n_epochs : int
+        Passes of supervised training over the samples; reconstructive training makes none.
     learning_rate : float
-        Adam's, for the atoms.
+        Adam's step size for the atoms.
     progress : bool
         Show a progress bar once a fit has taken ten seconds.
     random_state : int, RandomState or None
+        Seeds the random draws.
 
     Attributes
     ----------
-    components_ : array of shape (n_atoms times the number of models, n_features)
+    classes_ : array of shape (n_classes,)
+        The labels, sorted.
+    components_ : array of shape (n_models * n_atoms, n_features)
+        The atoms, one in each row; if pairwise, every pair's in turn.
+
+    References
+    ----------
+    Our reconstruction of Mairal, Bach, Ponce, Sapiro and Zisserman, Supervised Dictionary Learning.
+    We had only the opening of an account of it. The coder, the use of Adam and the defaults are
+    ours.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, y = load_digits(n_class=3, return_X_y=True)
+    >>> model = handful.SDL(n_atoms=10).fit(X[::2], y[::2])
+    >>> model.components_.shape, model.score(X[1::2], y[1::2]) > 0.9
+    ((10, 64), True)
     """
 
     def __init__(

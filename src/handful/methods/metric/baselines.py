@@ -26,7 +26,42 @@ class Euclidean(MetricLearner):
 
 
 class NCA(MetricLearner):
-    """scikit-learn's neighbourhood components analysis."""
+    """Neighbourhood components analysis (NCA), as a transformer and a classifier.
+
+    It learns a linear map, and classifies by the vote of the nearest samples under it. Up to 60
+    features are standardised first, if `standardise`. More are taken for an image or an embedding,
+    and reduced to 40 principal components instead.
+
+    Parameters
+    ----------
+    n_neighbors : int
+        How many neighbours vote. The nearest of the tied voters breaks a tied vote.
+    standardise : bool
+        Scale each feature to unit variance first. Ignored past 60 features.
+
+    Attributes
+    ----------
+    classes_ : array of shape (n_classes,)
+        The labels, sorted.
+    components_ : array of shape (n_outputs, n_features)
+        The learned map, with the standardising or reduction: `transform` is
+        `(X - mean_) @ components_.T`.
+    mean_ : array of shape (n_features,)
+        The mean of the training samples.
+
+    References
+    ----------
+    The map is learned by scikit-learn's `NeighborhoodComponentsAnalysis`; the preparation and the
+    vote are ours. We did not read the original paper.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = handful.NCA().fit(X[::2], y[::2])
+    >>> model.score(X[1::2], y[1::2]) > 0.85, model.transform(X).shape
+    (True, (150, 4))
+    """
 
     def _learn(self, X: Floats, y: Indices) -> Floats:
         advice = "MGML needs memory linear in the number of samples."
@@ -35,10 +70,47 @@ class NCA(MetricLearner):
 
 
 class LMNN(MetricLearner):
-    """Large-margin nearest neighbour (Weinberger and Saul), by L-BFGS on the linear map.
+    """Large-margin nearest neighbour (LMNN), by L-BFGS on the linear map.
 
-    Each sample's `n_neighbors` nearest of its class are pulled in, and other classes pushed a
-    unit beyond them, with equal weights.
+    Each sample's `n_neighbors` nearest of its class are pulled in, and other classes pushed a unit
+    beyond them, with equal weights.
+
+    It learns a linear map, and classifies by the vote of the nearest samples under it. Up to 60
+    features are standardised first, if `standardise`. More are taken for an image or an embedding,
+    and reduced to 40 principal components instead.
+
+    Parameters
+    ----------
+    n_neighbors : int
+        How many neighbours of its class each sample pulls in, and how many neighbours vote.
+    standardise : bool
+        Scale each feature to unit variance first. Ignored past 60 features.
+    max_iter : int
+        The most L-BFGS iterations. Reaching it gives a `ConvergenceWarning`.
+
+    Attributes
+    ----------
+    classes_ : array of shape (n_classes,)
+        The labels, sorted.
+    components_ : array of shape (n_outputs, n_features)
+        The learned map, with the standardising or reduction: `transform` is
+        `(X - mean_) @ components_.T`.
+    mean_ : array of shape (n_features,)
+        The mean of the training samples.
+    n_iter_ : int
+        The number of iterations run.
+
+    References
+    ----------
+    Weinberger and Saul. Our implementation; we did not read the original paper.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = handful.LMNN().fit(X[::2], y[::2])
+    >>> model.score(X[1::2], y[1::2]) > 0.85, model.transform(X).shape
+    (True, (150, 4))
     """
 
     def __init__(self, n_neighbors: int = 3, standardise: bool = True, max_iter: int = 200) -> None:
@@ -110,10 +182,52 @@ def _lmnn_block(
 
 
 class ITML(MetricLearner):
-    """Information-theoretic metric learning (Davis et al. 2007), by Bregman projections.
+    """Information-theoretic metric learning (ITML), by Bregman projections.
 
-    20 c^2 random pairs of each kind are bounded by the 5th and 95th percentile of their
-    distances; `gamma` is the cost of slack.
+    With c classes it draws `20 c^2` random pairs, at most 5,000, of each kind. Pairs within a class
+    are bounded above by the 5th percentile of all the pairs' distances, and pairs across classes
+    below by the 95th.
+
+    It learns a linear map, and classifies by the vote of the nearest samples under it. Up to 60
+    features are standardised first, if `standardise`. More are taken for an image or an embedding,
+    and reduced to 40 principal components instead.
+
+    Parameters
+    ----------
+    n_neighbors : int
+        How many neighbours vote. The nearest of the tied voters breaks a tied vote.
+    standardise : bool
+        Scale each feature to unit variance first. Ignored past 60 features.
+    gamma : float
+        The cost of slack: larger values hold the pairs to their bounds more strictly.
+    max_iter : int
+        The most sweeps over the pairs. Reaching it gives a `ConvergenceWarning`.
+    random_state : int, RandomState or None
+        Seeds the random draws.
+
+    Attributes
+    ----------
+    classes_ : array of shape (n_classes,)
+        The labels, sorted.
+    components_ : array of shape (n_outputs, n_features)
+        The learned map, with the standardising or reduction: `transform` is
+        `(X - mean_) @ components_.T`.
+    mean_ : array of shape (n_features,)
+        The mean of the training samples.
+    n_iter_ : int
+        The number of sweeps run.
+
+    References
+    ----------
+    Davis et al. 2007. Our implementation; we did not read the original paper.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = handful.ITML(gamma=0.1).fit(X[::2], y[::2])
+    >>> model.score(X[1::2], y[1::2]) > 0.85, model.transform(X).shape
+    (True, (150, 4))
     """
 
     def __init__(

@@ -21,35 +21,68 @@ _SUM_TO_ONE = 1e4
 
 
 class MGML(MetricLearner):
-    """Learns one metric for each size of neighbourhood, and lets their k-NN decisions vote.
+    """Multi-granularity metric learning (MGML): one metric for each size of neighbourhood.
 
-    `transform` applies the weighted mean of the metrics. See `MetricLearner` for wide data.
+    The metrics' k-NN decisions vote. `transform` applies the weighted mean of the metrics.
+
+    Up to 60 features are standardised first, if `standardise`. More are taken for an image or an
+    embedding, and reduced to 40 principal components instead.
 
     Parameters
     ----------
     granularities : sequence of int
-        The sizes of the neighbourhoods.
+        The sizes k of the neighbourhoods.
     granules : {"nearest", "radius"}
-        A sample's k nearest, or as in the paper all within a radius that holds k on average.
+        A sample's k nearest, or as in the paper all within a radius that holds k on average (here
+        at most 5 k).
     C : float
-        The SVM's cost, for each sample.
+        The cost, for each sample, in the support vector machine (SVM) that learns a metric.
     shrinkage : float
         The share of the Euclidean metric that is mixed into each learned one.
     weighting : {"leave_one_out", "out_of_fold", "equal"}
         Which decisions the vote's weights are fitted to. Out-of-fold ones cost three more fits.
     n_neighbors : int
+        How many neighbours vote. The nearest of the tied voters breaks a tied vote.
     standardise : bool
-    tol, max_iter
-        The SVM solver's.
+        Scale each feature to unit variance first. Ignored past 60 features.
+    tol : float
+        The SVM solver's stopping tolerance.
+    max_iter : int
+        The most passes of the SVM solver.
     random_state : int, RandomState or None
+        Seeds the random draws.
 
     Attributes
     ----------
+    classes_ : array of shape (n_classes,)
+        The labels, sorted.
+    components_ : array of shape (n_outputs, n_features)
+        The learned map, with the standardising or reduction: `transform` is
+        `(X - mean_) @ components_.T`.
+    mean_ : array of shape (n_features,)
+        The mean of the training samples.
     metrics_ : array of shape (n_granularities, d, d)
-        In the standardised or reduced space; each has trace d.
+        The metrics, in the standardised or reduced space; each has trace d.
     weights_ : array of shape (n_granularities,)
+        Each metric's weight in the vote; they sum to one.
     margins_ : array of shape (n_granularities, 2)
         The granule margin before and after learning.
+    n_iter_ : int
+        The most passes that any of the SVMs took.
+
+    References
+    ----------
+    Our reconstruction of Zhu, Hu, Zuo and Yang, Multi-granularity distance metric learning via
+    neighborhood granule margin maximization, Information Sciences 282, 2014. We had only its
+    opening pages.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = handful.MGML().fit(X[::2], y[::2])
+    >>> model.score(X[1::2], y[1::2]) > 0.85, model.transform(X).shape
+    (True, (150, 4))
     """
 
     def __init__(

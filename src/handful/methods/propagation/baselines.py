@@ -42,7 +42,43 @@ def _laplacian(weights: sparse.csr_array) -> sparse.csr_array:
 
 
 class GFHF(_WholeGraph):
-    """Gaussian fields and harmonic functions: each score is the mean of its neighbours'."""
+    """Gaussian fields and harmonic functions (GFHF): each score is the mean of its neighbours'.
+
+    Labels spread over a nearest-neighbour graph of all samples, with Gaussian weights.
+
+    Parameters
+    ----------
+    unlabelled : object
+        What `y` holds for a sample without a label. None stands for None, NaN and empty text, and
+        suits text labels or a real class -1.
+    n_neighbors : int
+        Each sample's edges in the graph, and the known samples that `predict` averages.
+
+    Attributes
+    ----------
+    classes_ : array of shape (n_classes,)
+        The labels, sorted.
+    transduction_ : array of shape (n_samples,)
+        A label for every sample, in the order that they came in. Given labels stay.
+    label_distributions_ : array of shape (n_samples, n_classes)
+        Every sample's probabilities, in the order of `classes_`.
+    unreached_ : array of shape (n_samples,)
+        Marks the samples that no label reaches; they take the nearest labelled sample's.
+    bandwidth_ : float
+        The theta of the graph's weights `exp(-d^2 / theta)`.
+
+    References
+    ----------
+    A published baseline, on the kind of graph that `PLCP` uses. Our implementation; we did not read
+    the original paper.
+
+    Examples
+    --------
+    >>> X = np.array([[0], [1], [2], [3], [10], [11], [12], [13]])
+    >>> y = [0, -1, -1, -1, -1, -1, -1, 1]
+    >>> handful.GFHF(n_neighbors=3).fit(X, y).transduction_.tolist()
+    [0, 0, 0, 0, 1, 1, 1, 1]
+    """
 
     def _propagate(self, weights: sparse.csr_array, given: Floats, labelled: Mask) -> Floats:
         free, scores = np.flatnonzero(~labelled), given.copy()
@@ -51,7 +87,48 @@ class GFHF(_WholeGraph):
 
 
 class LGC(_WholeGraph):
-    """Local and global consistency. `balance` is as in `PLCP`."""
+    """Label propagation by local and global consistency (LGC).
+
+    Labels spread over a nearest-neighbour graph of all samples, with Gaussian weights.
+
+    Parameters
+    ----------
+    unlabelled : object
+        What `y` holds for a sample without a label. None stands for None, NaN and empty text, and
+        suits text labels or a real class -1.
+    n_neighbors : int
+        Each sample's edges in the graph, and the known samples that `predict` averages.
+    alpha : float
+        Above 0 and below 1; the nearer to 1, the farther labels travel.
+    balance : "auto" or bool
+        True gives every class the same total score. "auto" does unless the labels or the graph show
+        that the classes are very unequal.
+
+    Attributes
+    ----------
+    classes_ : array of shape (n_classes,)
+        The labels, sorted.
+    transduction_ : array of shape (n_samples,)
+        A label for every sample, in the order that they came in. Given labels stay.
+    label_distributions_ : array of shape (n_samples, n_classes)
+        Every sample's probabilities, in the order of `classes_`.
+    unreached_ : array of shape (n_samples,)
+        Marks the samples that no label reaches; they take the nearest labelled sample's.
+    bandwidth_ : float
+        The theta of the graph's weights `exp(-d^2 / theta)`.
+
+    References
+    ----------
+    A published baseline, on the kind of graph that `PLCP` uses. Our implementation; we did not read
+    the original paper.
+
+    Examples
+    --------
+    >>> X = np.array([[0], [1], [2], [3], [10], [11], [12], [13]])
+    >>> y = [0, -1, -1, -1, -1, -1, -1, 1]
+    >>> handful.LGC(n_neighbors=3).fit(X, y).transduction_.tolist()
+    [0, 0, 0, 0, 1, 1, 1, 1]
+    """
 
     def __init__(
         self,
@@ -75,7 +152,44 @@ class LGC(_WholeGraph):
 
 
 class PoissonLearning(_WholeGraph):
-    """Labels are sources and sinks rather than fixed values. A probability is a positive part."""
+    """Label propagation in which labels are sources and sinks rather than fixed values.
+
+    Labels spread over a nearest-neighbour graph of all samples, with Gaussian weights. A sample's
+    probabilities are the positive parts of its scores, scaled to sum to one.
+
+    Parameters
+    ----------
+    unlabelled : object
+        What `y` holds for a sample without a label. None stands for None, NaN and empty text, and
+        suits text labels or a real class -1.
+    n_neighbors : int
+        Each sample's edges in the graph, and the known samples that `predict` averages.
+
+    Attributes
+    ----------
+    classes_ : array of shape (n_classes,)
+        The labels, sorted.
+    transduction_ : array of shape (n_samples,)
+        A label for every sample, in the order that they came in. Given labels stay.
+    label_distributions_ : array of shape (n_samples, n_classes)
+        Every sample's probabilities, in the order of `classes_`.
+    unreached_ : array of shape (n_samples,)
+        Marks the samples that no label reaches; they take the nearest labelled sample's.
+    bandwidth_ : float
+        The theta of the graph's weights `exp(-d^2 / theta)`.
+
+    References
+    ----------
+    A published baseline, on the kind of graph that `PLCP` uses. Our implementation; we did not read
+    the original paper.
+
+    Examples
+    --------
+    >>> X = np.array([[0], [1], [2], [3], [10], [11], [12], [13]])
+    >>> y = [0, -1, -1, -1, -1, -1, -1, 1]
+    >>> handful.PoissonLearning(n_neighbors=3).fit(X, y).transduction_.tolist()
+    [0, 0, 0, 0, 1, 1, 1, 1]
+    """
 
     def _propagate(self, weights: sparse.csr_array, given: Floats, labelled: Mask) -> Floats:
         sources = given - labelled[:, None] * given[labelled].mean(axis=0)

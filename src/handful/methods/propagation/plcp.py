@@ -18,32 +18,61 @@ _MAX_DENSE = 4000
 
 
 class PLCP(Propagator):
-    """Labelled samples pass their label to a few unlabelled proxies, among which it spreads.
+    """Proxy-based local consistency propagation (PLCP), which takes new data without a refit.
 
-    The graph holds only the unlabelled samples (the pool), so a new label leaves it as it is.
-    Every update gives what a new fit with the same bandwidth would.
+    Labelled samples pass their label to a few unlabelled proxies, from which it spreads. The graph
+    holds only the unlabelled samples (the pool), so a new label leaves it as it is. Every update
+    gives what a new fit with the same bandwidth would.
 
     Parameters
     ----------
     unlabelled : object
-        What `y` holds for a sample without a label. None stands for None, NaN and empty text,
-        and suits text labels or a real class -1.
-    n_neighbors, n_proxies : int
-        Each pool member's edges, and each labelled sample's proxies.
+        What `y` holds for a sample without a label. None stands for None, NaN and empty text, and
+        suits text labels or a real class -1.
+    n_neighbors : int
+        Each pool member's edges in the graph, and the known samples that `predict` averages.
+    n_proxies : int
+        How many of its nearest pool members each labelled sample passes its label to.
     alpha : float
-        Below 1; the nearer, the farther labels travel.
+        Above 0 and below 1; the nearer to 1, the farther labels travel.
     bandwidth : float or None
         The Gaussian's theta, in squared distance. By default from the pool at `fit`.
     balance : "auto" or bool
-        True gives every class the same total score. "auto" does unless the labels or the graph
-        show that the classes are very unequal.
+        True gives every class the same total score. "auto" does unless the labels or the graph show
+        that the classes are very unequal.
     form : {"auto", "dense", "sparse"}
-        Dense updates are quickest, but hold pool^2 numbers; "auto" is dense up to 4,000.
+        Dense updates are quickest, but hold `n_pool^2` numbers; "auto" is dense up to a pool of
+        4,000.
 
     Attributes
     ----------
+    classes_ : array of shape (n_classes,)
+        The labels, sorted.
+    transduction_ : array of shape (n_samples,)
+        A label for every sample, in the order that they came in. Given labels stay.
+    label_distributions_ : array of shape (n_samples, n_classes)
+        Every sample's probabilities, in the order of `classes_`.
+    unreached_ : array of shape (n_samples,)
+        Marks the samples that no label reaches; they take the nearest labelled sample's.
+    bandwidth_ : float
+        The theta of the graph's weights `exp(-d^2 / theta)`.
     scores_ : array of shape (n_pool, n_classes)
-        F before balancing. See `Propagator` for the others.
+        The pool's propagated scores F, before balancing.
+
+    References
+    ----------
+    Our reconstruction of Huang, Liu, Ma and Lang, Online semi-supervised annotation via proxy-based
+    local consistency propagation, Neurocomputing, 2015. We had only its opening pages. The
+    balancing and the sparse form are ours.
+
+    Examples
+    --------
+    >>> X = np.array([[0], [1], [2], [3], [10], [11], [12], [13]])
+    >>> model = handful.PLCP(n_neighbors=2, n_proxies=2).fit(X, [0, -1, -1, -1, -1, -1, -1, 1])
+    >>> model.transduction_.tolist()
+    [0, 0, 0, 0, 1, 1, 1, 1]
+    >>> model.partial_fit([[9]]).transduction_.tolist()  # One more, without a label.
+    [0, 0, 0, 0, 1, 1, 1, 1, 1]
     """
 
     def __init__(

@@ -15,43 +15,69 @@ from handful.methods.prototypes.sizing import RULES, SizeSearch
 
 
 class LGMMCE(Classifier):
-    """Learns a few prototypes per class, and by default how many.
+    """Large geometric margin minimum classification error (LGM-MCE) training of prototypes.
+
+    It learns a few prototypes per class, and by default how many. The nearest prototype classifies
+    a sample.
 
     Parameters
     ----------
     n_prototypes : "auto", int or mapping
-        Prototypes for every class, or for each label; never more than its distinct samples.
+        Prototypes per class, or a count for each label; never more than a class's distinct samples.
+        "auto" chooses by `size_rule`.
     measure : {"geometric", "functional", "relative"}
-        The misclassification measure: LGM-MCE's, conventional MCE's or GLVQ's.
+        The misclassification measure D: LGM-MCE's, conventional MCE's or GLVQ's.
     smoothness : "auto" or float
-        The a of the loss 1 / (1 + exp(-a D)). For the geometric measure, "auto" estimates it for
-        each class from a Parzen window.
+        The a of the loss `1 / (1 + exp(-a D))`. For the geometric measure, "auto" estimates it for
+        each class from a Parzen window; for the others it is a fixed usual value.
     widening : float
-        Multiplies the window's width in the loss. 1 is the paper's; see docs/methods/lgm-mce.md.
+        Multiplies the window's width in the loss. 1 is the paper's, which tends to overfit; the
+        default did better on validation data.
     n_epochs : int
-        0 leaves the k-means start as it is.
+        Passes over the training samples. 0 leaves the k-means start as it is.
     size_rule : {"safe", "tolerance", "economical"}
-        How "auto" chooses. "tolerance" is the paper's rule: the first size at which every
-        training sample's measure is at most `tolerance` window widths. "safe" follows it unless
+        How "auto" chooses. "tolerance" is the paper's rule: the first size at which every training
+        sample's geometric measure is at most `tolerance` window widths. "safe" follows it unless
         held-out training data shows that classes overlap, and then lets that data choose.
         "economical" takes the smallest size within `max_loss` of the best held-out accuracy.
     tolerance : float
-        -1 asks for a margin of one window; +1 forgives errors within one.
+        In window widths: -1 asks for a margin of one window; +1 forgives errors within one.
     max_loss : float
-        An accuracy, from 0 to 1.
+        The held-out accuracy, from 0 to 1, that "economical" may give up.
     max_prototypes : int
-        The largest size that "auto" tries.
+        The largest size per class that "auto" tries.
     random_state : int, RandomState or None
+        Seeds the random draws.
 
     Attributes
     ----------
-    prototypes_, prototype_labels_ : arrays
+    classes_ : array of shape (n_classes,)
+        The labels, sorted.
+    prototypes_ : array of shape (n_total, n_features)
+        The learned prototypes of all classes.
+    prototype_labels_ : array of shape (n_total,)
+        Each prototype's label.
     n_prototypes_ : int
-        Prototypes per class.
+        Prototypes per class; with a mapping, the largest count. A small class may have fewer.
     size_chosen_by_ : {"given", "tolerance", "held-out"}
+        What settled the size.
     size_trace_ : list of dict
         For each size tried: `size`, `violations`, `held_out_accuracy`, every sample's `measures`,
         and the window `widths` of its class.
+
+    References
+    ----------
+    Our reconstruction of Ha, Watanabe, Katagiri and Ohsaki, Model Size Selection for
+    Prototype-Based Classifiers using Large Geometric Margin Minimum Classification Error Training.
+    Our copy lacks the algorithm's figure. The widening, "safe" and "economical" are ours.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = handful.LGMMCE(n_prototypes=2).fit(X[::2], y[::2])
+    >>> model.prototype_labels_.tolist(), model.score(X[1::2], y[1::2]) > 0.85
+    ([0, 0, 1, 1, 2, 2], True)
     """
 
     def __init__(

@@ -13,19 +13,39 @@ from handful.methods.prototypes.classifier import LGMMCE
 
 
 class LearnedPrototypes(BaseEstimator):
-    """Replaces a training set by synthetic prototypes. It has no `indices_`: none is a sample.
+    """Replaces a training set by synthetic prototypes, where a selector would stand.
+
+    It has no `indices_`: no prototype is a sample.
 
     Parameters
     ----------
     budget : int, float or mapping
-        As for a selector.
+        Prototypes to learn per class, a share of each class, or a count for each label.
     learner : LGMMCE or None
-        How to train them; its `n_prototypes` and `random_state` are replaced.
+        How to train them, by default `LGMMCE()`. In the copy that is fitted, `n_prototypes` and
+        `random_state` are replaced.
     random_state : int, RandomState or None
+        Seeds the random draws.
 
     Attributes
     ----------
-    prototypes_, prototype_labels_ : arrays
+    prototypes_ : array of shape (n_total, n_features)
+        The learned prototypes of all classes.
+    prototype_labels_ : array of shape (n_total,)
+        Each prototype's label.
+
+    References
+    ----------
+    Ours: a wrapper around `LGMMCE`, which is our reconstruction of the training of Ha, Watanabe,
+    Katagiri and Ohsaki.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> prototypes, labels = handful.LearnedPrototypes(budget=2).fit_resample(X, y)
+    >>> prototypes.shape, labels.tolist()
+    ((6, 4), [0, 0, 1, 1, 2, 2])
     """
 
     def __init__(self, budget: Budget = 25, learner: Any = None, random_state: Seed = 0) -> None:

@@ -20,7 +20,20 @@ _PARALLEL_ENTRIES = 200_000
 
 
 class SelectionWarning(UserWarning):
-    """The selection is smaller than one would expect."""
+    """The selection is smaller than one would expect.
+
+    A class has no sample left, or falls short of its budget because its other rows are repeats or
+    were rejected.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> with warnings.catch_warnings(record=True) as caught:
+    ...     warnings.simplefilter("always", handful.SelectionWarning)
+    ...     _ = handful.KCenter(budget=3).fit([[0], [0], [0], [1]])  # Only two rows differ.
+    >>> print(caught[0].message)
+    The data gives 2 of the 3 samples asked for: its other rows repeat these, or were rejected.
+    """
 
 
 @dataclass(frozen=True)
@@ -62,7 +75,11 @@ class Pool:
 
 
 class Selector(BaseEstimator, ABC):
-    """Chooses rows of a dataset. A subclass implements `_select`.
+    """Chooses rows of a dataset.
+
+    A subclass implements `_select(samples)`, which returns row numbers, best first within each
+    class. `samples.X` holds the checked rows, `samples.y` their classes numbered from 0 (all 0
+    without labels), `samples.members` the rows of each class, and `samples.rng` a `RandomState`.
 
     Attributes
     ----------
@@ -70,6 +87,14 @@ class Selector(BaseEstimator, ABC):
         The chosen rows, class by class in order of first appearance, best first within a class.
     rejected_ : dict
         The rows that were found unfit to be chosen, each with its reason.
+
+    Examples
+    --------
+    >>> class FirstOfEach(handful.Selector):
+    ...     def _select(self, samples):
+    ...         return [rows[0] for rows in samples.members]
+    >>> FirstOfEach().fit([[0], [1], [8], [9]], ["a", "a", "b", "b"]).indices_.tolist()
+    [0, 2]
     """
 
     _needs_labels: ClassVar[bool] = False
@@ -116,13 +141,31 @@ class Selector(BaseEstimator, ABC):
 
 
 class BudgetedSelector(Selector):
-    """Chooses a stated number of distinct rows from each class. A subclass implements `_choose`.
+    """Chooses a stated number of distinct rows from each class.
+
+    Without labels the data is one class, so a count is the total. A class with no more distinct
+    rows than its budget is kept whole, in row order.
+
+    A subclass implements `_choose(pool, count)`, which returns `count` positions in `pool.X`, best
+    first. `pool.X` holds one class's distinct rows, and `pool.copies` how often each occurs.
 
     Parameters
     ----------
     budget : int, float or mapping
-        A count for every class (in all, without labels), a share of each class, or a count for
-        each label. A class with no more distinct rows than that is kept whole, in row order.
+        Samples to keep per class, a share of each class, or a count for each label.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, best first.
+
+    Examples
+    --------
+    >>> class Largest(handful.BudgetedSelector):
+    ...     def _choose(self, pool, count):
+    ...         return np.argsort(-pool.X[:, 0])[:count]
+    >>> Largest(budget=2).fit([[1], [9], [9], [5]]).indices_.tolist()  # The repeat is skipped.
+    [1, 3]
     """
 
     # A subclass whose `_choose` may run for several classes at once says so here.
@@ -179,7 +222,31 @@ class BudgetedSelector(Selector):
 
 
 class SeededSelector(BudgetedSelector):
-    """A budgeted selector that draws random numbers."""
+    """A budgeted selector that draws random numbers.
+
+    A subclass implements `_choose(pool, count)`, as for `BudgetedSelector`, and draws from
+    `pool.rng`: a `RandomState` for each class, seeded from `random_state`.
+
+    Parameters
+    ----------
+    budget : int, float or mapping
+        Samples to keep per class, a share of each class, or a count for each label.
+    random_state : int, RandomState or None
+        Seeds the random draws.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, best first.
+
+    Examples
+    --------
+    >>> class Lottery(handful.SeededSelector):
+    ...     def _choose(self, pool, count):
+    ...         return pool.rng.permutation(len(pool.X))[:count]
+    >>> Lottery(budget=2, random_state=1).fit_resample(np.eye(6), [0, 0, 0, 1, 1, 1])[1]
+    [0, 0, 1, 1]
+    """
 
     def __init__(self, budget: Budget = 25, random_state: Seed = 0) -> None:
         self.budget = budget

@@ -17,7 +17,31 @@ _MAX_MESSAGES = 1000
 
 
 class KMeansNearest(SeededSelector):
-    """Takes the nearest sample to each k-means centre, never the same one twice."""
+    """Takes the nearest sample to each k-means centre, never the same one twice.
+
+    Parameters
+    ----------
+    budget : int, float or mapping
+        Samples to keep per class, a share of each class, or a count for each label.
+    random_state : int, RandomState or None
+        Seeds the random draws.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, the largest cluster's first.
+
+    References
+    ----------
+    A common baseline. The centres come from scikit-learn's k-means; the choice of samples is our
+    implementation, written from descriptions, not from an original paper.
+
+    Examples
+    --------
+    >>> X = np.array([[0], [1], [2], [3], [4], [20], [21], [22]])
+    >>> handful.KMeansNearest(budget=2).fit(X).indices_.tolist()  # The middle of each group.
+    [2, 6]
+    """
 
     def _choose(self, pool: Pool, count: int) -> Indices:
         picks: list[int] = []
@@ -32,6 +56,29 @@ class AffinityPropagation(SeededSelector):
     """Takes the exemplars of affinity propagation, bisecting its preference to meet the budget.
 
     Where no preference gives exactly the budget, the smallest clusters of the next size up go.
+
+    Parameters
+    ----------
+    budget : int, float or mapping
+        Samples to keep per class, a share of each class, or a count for each label.
+    random_state : int, RandomState or None
+        Seeds the random draws.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, the largest cluster's first.
+
+    References
+    ----------
+    Frey et al.; we did not read the original paper. The message passing is scikit-learn's; the
+    bisection is our implementation, and makes this an approximation.
+
+    Examples
+    --------
+    >>> X = np.array([[0], [1], [2], [3], [4], [20], [21], [22]])
+    >>> handful.AffinityPropagation(budget=2).fit(X).indices_.tolist()  # The middle of each group.
+    [2, 6]
     """
 
     def _choose(self, pool: Pool, count: int) -> Indices:

@@ -17,7 +17,32 @@ _EXHAUSTED = 1e-12
 
 
 class RRQR(BudgetedSelector):
-    """Takes the pivots of a pivoted QR: each pick is the farthest from the span of the earlier."""
+    """Rank-revealing QR (RRQR): each pick is the farthest from the span of the earlier ones.
+
+    The picks are the pivots of a pivoted QR. Samples are used uncentred. Once the picks span their
+    class, it starts again on the rest.
+
+    Parameters
+    ----------
+    budget : int, float or mapping
+        Samples to keep per class, a share of each class, or a count for each label.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, in the order that they were picked.
+
+    References
+    ----------
+    Pivoted QR stands in for Chan's algorithm. Our approximation, written from descriptions of the
+    method, not from the original paper.
+
+    Examples
+    --------
+    >>> X = np.array([[5, 0], [4, 0], [3, 0], [0, 1]])
+    >>> handful.RRQR(budget=2).fit(X).indices_.tolist()  # The longest, then a new direction.
+    [0, 3]
+    """
 
     _is_thread_safe = True
 
@@ -26,7 +51,31 @@ class RRQR(BudgetedSelector):
 
 
 class GreedyColumns(BudgetedSelector):
-    """Each pick is the sample whose direction explains most of what is still unexplained."""
+    """Each pick is the sample whose direction explains most of what is still unexplained.
+
+    Samples are used uncentred. Once the picks span their class, it starts again on the rest.
+
+    Parameters
+    ----------
+    budget : int, float or mapping
+        Samples to keep per class, a share of each class, or a count for each label.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, in the order that they were picked.
+
+    References
+    ----------
+    Greedy column-subset selection. Our implementation, written from descriptions of the method, not
+    from the original paper.
+
+    Examples
+    --------
+    >>> X = np.array([[0, 5], [4, 1], [4, 0], [4, -1]])
+    >>> handful.GreedyColumns(budget=1).fit(X).indices_.tolist()  # Typical, not the longest.
+    [2]
+    """
 
     _is_thread_safe = True
 
@@ -37,14 +86,35 @@ class GreedyColumns(BudgetedSelector):
 
 
 class RandomisedColumns(BudgetedSelector):
-    """Samples by leverage, then reduces by pivoted QR (Boutsidis, Mahoney and Drineas 2009).
+    """Draws samples by their leverage, then reduces the draw to the budget by pivoted QR.
+
+    Samples are used uncentred. Once the picks span their class, it starts again on the rest.
 
     Parameters
     ----------
     budget : int, float or mapping
+        Samples to keep per class, a share of each class, or a count for each label.
     n_init : int
         The number of draws; the one that leaves the least residual is kept.
     random_state : int, RandomState or None
+        Seeds the random draws.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, in the order that they were picked.
+
+    References
+    ----------
+    Boutsidis, Mahoney and Drineas 2009. Our approximation, written from descriptions of the method,
+    not from the original paper.
+
+    Examples
+    --------
+    >>> X = np.array([[5, 0], [4, 0], [3, 0], [0, 1]])
+    >>> X_kept, _ = handful.RandomisedColumns(budget=2).fit_resample(X)
+    >>> int(np.linalg.matrix_rank(X_kept))  # The picks span the data.
+    2
     """
 
     _is_thread_safe = True

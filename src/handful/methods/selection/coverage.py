@@ -9,7 +9,30 @@ from handful.methods.selection.base import BudgetedSelector, Pool
 
 
 class FacilityLocation(BudgetedSelector):
-    """Each pick most lowers the summed squared distance from the samples to their nearest pick."""
+    """Each pick most lowers the summed squared distance from the samples to their nearest pick.
+
+    A larger budget's picks extend a smaller one's.
+
+    Parameters
+    ----------
+    budget : int, float or mapping
+        Samples to keep per class, a share of each class, or a count for each label.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, in the order that they were picked.
+
+    References
+    ----------
+    A common baseline. Our implementation, written from descriptions, not from an original paper.
+
+    Examples
+    --------
+    >>> X = np.array([[0], [1], [2], [3], [4], [20], [21], [22]])
+    >>> handful.FacilityLocation(budget=2).fit(X).indices_.tolist()  # One from each group.
+    [4, 6]
+    """
 
     def _choose(self, pool: Pool, count: int) -> Indices:
         distances = all_squared_distances(pool.X, "Facility location")
@@ -26,7 +49,30 @@ class FacilityLocation(BudgetedSelector):
 
 
 class Herding(BudgetedSelector):
-    """Each pick brings the mean of the picks closest to the mean of the class."""
+    """Each pick brings the mean of the picks closest to the mean of the class.
+
+    A larger budget's picks extend a smaller one's.
+
+    Parameters
+    ----------
+    budget : int, float or mapping
+        Samples to keep per class, a share of each class, or a count for each label.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, in the order that they were picked.
+
+    References
+    ----------
+    A common baseline. Our implementation, written from descriptions, not from an original paper.
+
+    Examples
+    --------
+    >>> X = np.array([[0], [3], [4], [7], [11]])  # The mean is 5.
+    >>> handful.Herding(budget=3).fit_resample(X)[0].ravel().tolist()
+    [4, 7, 3]
+    """
 
     _is_thread_safe = True
 
@@ -41,7 +87,30 @@ class Herding(BudgetedSelector):
 
 
 class KCenter(BudgetedSelector):
-    """Starts nearest the mean, then takes the sample farthest from all earlier picks."""
+    """Starts nearest the mean, then takes the sample farthest from all earlier picks.
+
+    A larger budget's picks extend a smaller one's.
+
+    Parameters
+    ----------
+    budget : int, float or mapping
+        Samples to keep per class, a share of each class, or a count for each label.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, in the order that they were picked.
+
+    References
+    ----------
+    A common baseline. Our implementation, written from descriptions, not from an original paper.
+
+    Examples
+    --------
+    >>> X = np.array([[0], [3], [4], [7], [11]])  # The mean is 5.
+    >>> handful.KCenter(budget=3).fit_resample(X)[0].ravel().tolist()
+    [4, 11, 0]
+    """
 
     _is_thread_safe = True
 

@@ -14,14 +14,32 @@ _REAL_GAIN = 1e-9
 
 
 class KMedoids(BudgetedSelector):
-    """Minimises the summed distance from each sample to its nearest pick. Largest cluster first.
+    """Minimises the summed distance from each sample to its nearest pick.
 
     Parameters
     ----------
     budget : int, float or mapping
+        Samples to keep per class, a share of each class, or a count for each label.
     n_init : int
         The number of random starts; the best result is kept.
     random_state : int, RandomState or None
+        Seeds the random draws.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, the largest cluster's first.
+
+    References
+    ----------
+    FasterPAM: Schubert and Rousseeuw 2021. Our implementation, written from descriptions of the
+    method, not from the original paper.
+
+    Examples
+    --------
+    >>> X = np.array([[0], [1], [2], [3], [4], [20], [21], [22]])
+    >>> handful.KMedoids(budget=2).fit(X).indices_.tolist()  # The middle of each group.
+    [2, 6]
     """
 
     def __init__(self, budget: Budget = 25, n_init: int = 5, random_state: Seed = 0) -> None:

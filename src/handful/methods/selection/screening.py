@@ -30,19 +30,39 @@ class ScreeningSelector(BudgetedSelector):
 class Screened(Wrapper):
     """Lets any selector choose among the samples that pass the screen.
 
+    The screen rejects conflicting duplicates, and samples that fit another class, are noisy, lie
+    far from their class or lie among outliers.
+
     Parameters
     ----------
     selector : selector
-        Its budget still refers to the whole classes.
+        Chooses among the samples that pass. Its budget still refers to the whole classes.
     threshold : float
         The evidence, in robust standard deviations, above which a sample is rejected.
 
     Attributes
     ----------
+    indices_ : array of int
+        The chosen rows, class by class, in the order that `selector` gave.
+    rejected_ : dict
+        The rows that were found unfit to be chosen, each with its reason.
     selector_ : selector
-        The fitted copy.
+        The fitted copy of `selector`.
     outlier_scores_ : array of shape (n_samples,)
-        The strongest evidence against each row.
+        The screen's strongest evidence against each row.
+
+    References
+    ----------
+    Ours.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> X[7] += 20  # Spoil one row.
+    >>> selector = handful.Screened(handful.KCenter(budget=5)).fit(X, y)
+    >>> 7 in selector.rejected_, 7 in selector.indices_
+    (True, False)
     """
 
     def __init__(self, selector: Any, threshold: float = 3.0) -> None:

@@ -17,7 +17,31 @@ _JUMP_OF_SPREAD = 0.25
 class ShotMedoids(SeededSelector):
     """Cuts the film into shots, and takes medoids of each: a short shot is not outvoted.
 
-    With more shots than the budget, it takes medoids of the whole film.
+    The rows are the frames, in order. With more shots than the budget, it takes medoids of the
+    whole film.
+
+    Parameters
+    ----------
+    budget : int, float or mapping
+        Samples to keep per class, a share of each class, or a count for each label.
+    random_state : int, RandomState or None
+        Seeds the random draws.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, the longest shot's first.
+
+    References
+    ----------
+    Ours.
+
+    Examples
+    --------
+    >>> frames = np.r_[0:41, 60:63].reshape(-1, 1)  # A long shot, then one of three frames.
+    >>> selector = handful.ShotMedoids(budget=2).fit(frames)
+    >>> selector.indices_.tolist()  # The middle of each shot.
+    [20, 42]
     """
 
     def _choose(self, pool: Pool, count: int) -> Indices:

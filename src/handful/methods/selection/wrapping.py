@@ -65,10 +65,28 @@ class InSpace(Wrapper):
     transformer : transformer
         Fitted on the same samples and labels, for example `MGML()` or `PCA(50)`.
     selector : selector
+        Chooses among the transformed samples.
 
     Attributes
     ----------
-    transformer_, selector_ : the fitted copies
+    indices_ : array of int
+        The chosen rows, class by class, in the order that `selector` gave.
+    transformer_ : transformer
+        The fitted copy of `transformer`.
+    selector_ : selector
+        The fitted copy of `selector`.
+
+    References
+    ----------
+    Ours.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> selector = handful.InSpace(handful.NCA(), handful.KMedoids(budget=2)).fit(X, y)
+    >>> y[selector.indices_].tolist()
+    [0, 0, 1, 1, 2, 2]
     """
 
     def __init__(self, transformer: Any, selector: Any) -> None:
@@ -83,9 +101,36 @@ class InSpace(Wrapper):
 
 
 class FunctionSelector(Selector):
-    """Makes a selector of `function(X, y, budget, **kwargs)`, which returns row numbers.
+    """Makes a selector of a plain function that returns row numbers.
 
-    The function is also given `random_state` if it has a parameter of that name.
+    Parameters
+    ----------
+    function : callable
+        Called once, on all classes, as `function(X, y, budget, **kwargs)`; `y` is None without
+        labels. It must return distinct row numbers.
+    budget : int, float or mapping
+        Samples to keep per class, a share of each class, or a count for each label. It is passed on
+        as it is, for `function` to honour.
+    kwargs : mapping or None
+        More keyword arguments for `function`.
+    random_state : int, RandomState or None
+        Passed to `function` if it has a parameter of that name, unless `kwargs` holds one.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, in the order that `function` gave.
+
+    References
+    ----------
+    Ours.
+
+    Examples
+    --------
+    >>> def largest(X, y, budget):
+    ...     return np.argsort(-X[:, 0])[:budget]
+    >>> handful.FunctionSelector(largest, budget=2).fit([[1], [9], [5]]).indices_.tolist()
+    [1, 2]
     """
 
     def __init__(

@@ -11,10 +11,35 @@ from handful.methods.selection.editing.base import EditingRule
 
 
 class ClusterBoundary(EditingRule):
-    """Clusters each class, and keeps from each cluster the sample nearest an opposing centre.
+    """Clusters each class, and keeps from a cluster the samples nearest the opposing centres.
 
-    A class of n samples gets ceil(sqrt(n)) k-means clusters. A centre opposes the nearest cluster
-    of each other class.
+    A class of n samples gets `ceil(sqrt(n))` k-means clusters. A centre opposes the nearest cluster
+    of each other class; a cluster that no centre opposes gives no sample.
+
+    It needs labels, and chooses its own size. Rows are shuffled first, so that ties favour no
+    class. Data with a single class is kept whole.
+
+    Parameters
+    ----------
+    random_state : int, RandomState or None
+        Seeds the random draws.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, in row order.
+
+    References
+    ----------
+    Described by Dornaika and Kamal Aldine, 2015, in their review of earlier methods. Our
+    approximation, not written from the original paper; the details left open are our choice.
+
+    Examples
+    --------
+    >>> X = np.array([[0], [2], [3], [4], [7], [10], [13], [14], [15], [17]])
+    >>> y = [0, 0, 0, 0, 0, 1, 1, 1, 1, 1]
+    >>> handful.ClusterBoundary().fit(X, y).indices_.tolist()  # The two at the boundary.
+    [4, 5]
     """
 
     def _keep(self, X: Floats, y: Indices, rng: np.random.RandomState) -> Indices:
@@ -32,15 +57,38 @@ class ClusterBoundary(EditingRule):
 
 
 class CBD(EditingRule):
-    """Concept boundary detection: keeps the samples that their enemies find nearest.
+    """Concept boundary detection (CBD): keeps the samples that their enemies find nearest.
+
+    An enemy is a sample of another class.
+
+    It needs labels, and chooses its own size. Rows are shuffled first, so that ties favour no
+    class. Data with a single class is kept whole.
 
     Parameters
     ----------
     share : float
-        The share of each class to keep.
+        The share of each class to keep, rounded up.
     n_neighbors : int
         How many of its nearest enemies each sample votes for.
     random_state : int, RandomState or None
+        Seeds the random draws.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, in row order.
+
+    References
+    ----------
+    Described by Dornaika and Kamal Aldine, 2015, in their review of earlier methods. Our
+    approximation, not written from the original paper; the details left open are our choice.
+
+    Examples
+    --------
+    >>> X = np.array([[0], [2], [3], [4], [7], [10], [13], [14], [15], [17]])
+    >>> y = [0, 0, 0, 0, 0, 1, 1, 1, 1, 1]
+    >>> handful.CBD(share=0.4).fit(X, y).indices_.tolist()  # Those nearest the boundary.
+    [3, 4, 5, 6]
     """
 
     def __init__(self, share: float = 0.2, n_neighbors: int = 100, random_state: Seed = 0) -> None:

@@ -12,9 +12,36 @@ from handful.methods.selection.editing.base import EditingRule
 
 
 class FCNN(EditingRule):
-    """Grows a subset until 1-NN on it classifies every training sample correctly.
+    """Fast condensed nearest neighbour (FCNN): grows a subset until 1-NN makes no error.
 
-    Identical rows under different labels cannot all be right; one of each is kept.
+    It stops when 1-NN on the subset classifies every training sample correctly. Identical rows
+    under different labels cannot all be right; one of each is kept.
+
+    It needs labels, and chooses its own size. Rows are shuffled first, so that ties favour no
+    class. Data with a single class is kept whole.
+
+    Parameters
+    ----------
+    random_state : int, RandomState or None
+        Seeds the random draws.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, in row order.
+
+    References
+    ----------
+    Angiulli's FCNN1. Our implementation, written from descriptions of the method, not from the
+    original paper.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> X_kept, y_kept = handful.FCNN().fit_resample(X, y)
+    >>> len(X_kept) < 30, handful.NearestNeighbour().fit(X_kept, y_kept).score(X, y)
+    (True, 1.0)
     """
 
     def _keep(self, X: Floats, y: Indices, rng: np.random.RandomState) -> Mask:

@@ -22,7 +22,40 @@ class _GraphRule(NeighbourRule):
 
 
 class DROP1(_GraphRule):
-    """Deletes a sample unless the kept samples that list it are classified worse without it."""
+    """Decremental reduction optimisation procedure 1 (DROP1): keeps the needed samples.
+
+    It deletes a sample unless the kept samples that list it as a neighbour are classified worse
+    without it.
+
+    It needs labels, and chooses its own size. Rows are shuffled first, so that ties favour no
+    class. Data with a single class is kept whole.
+
+    Parameters
+    ----------
+    n_neighbors : int
+        How many neighbours vote. The nearest of the tied voters breaks a tied vote.
+    random_state : int, RandomState or None
+        Seeds the random draws.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, in row order.
+
+    References
+    ----------
+    Wilson and Martinez 1997, where it is called RT1. Our implementation, written from descriptions
+    of the method, not from the original paper. Distances are Euclidean, not their HVDM.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> X_kept, y_kept = handful.DROP1().fit_resample(X, y)
+    >>> accuracy = handful.NearestNeighbour().fit(X_kept, y_kept).score(X, y)
+    >>> len(X_kept) < 30, accuracy > 0.7  # Of 150 samples.
+    (True, True)
+    """
 
     def _shrink(self, graph: ShrinkingGraph) -> None:
         for sample in range(len(graph.X)):
@@ -31,14 +64,79 @@ class DROP1(_GraphRule):
 
 
 class DROP2(_GraphRule):
-    """DROP1 in which deleted samples still count, visiting the farthest from an enemy first."""
+    """Decremental reduction optimisation procedure 2 (DROP2): deleted samples count.
+
+    It is `DROP1` in which the deleted samples that list a sample count too, visiting the farthest
+    from an enemy first. An enemy is a sample of another class.
+
+    It needs labels, and chooses its own size. Rows are shuffled first, so that ties favour no
+    class. Data with a single class is kept whole.
+
+    Parameters
+    ----------
+    n_neighbors : int
+        How many neighbours vote. The nearest of the tied voters breaks a tied vote.
+    random_state : int, RandomState or None
+        Seeds the random draws.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, in row order.
+
+    References
+    ----------
+    Wilson and Martinez 1997, where it is called RT2. Our implementation, written from descriptions
+    of the method, not from the original paper. Distances are Euclidean, not their HVDM.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> X_kept, y_kept = handful.DROP2().fit_resample(X, y)
+    >>> accuracy = handful.NearestNeighbour().fit(X_kept, y_kept).score(X, y)
+    >>> len(X_kept) < 40, accuracy > 0.85  # Of 150 samples.
+    (True, True)
+    """
 
     def _shrink(self, graph: ShrinkingGraph) -> None:
         _drop(graph, _inside_out(graph))
 
 
 class DROP3(_GraphRule):
-    """ENN, then DROP2."""
+    """Decremental reduction optimisation procedure 3 (DROP3): filters noise first.
+
+    It runs `ENN`, then `DROP2`.
+
+    It needs labels, and chooses its own size. Rows are shuffled first, so that ties favour no
+    class. Data with a single class is kept whole.
+
+    Parameters
+    ----------
+    n_neighbors : int
+        How many neighbours vote. The nearest of the tied voters breaks a tied vote.
+    random_state : int, RandomState or None
+        Seeds the random draws.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, in row order.
+
+    References
+    ----------
+    Wilson and Martinez 1997, where it is called RT3. Our implementation, written from descriptions
+    of the method, not from the original paper. Distances are Euclidean, not their HVDM.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> X_kept, y_kept = handful.DROP3().fit_resample(X, y)
+    >>> accuracy = handful.NearestNeighbour().fit(X_kept, y_kept).score(X, y)
+    >>> len(X_kept) < 40, accuracy > 0.85  # Of 150 samples.
+    (True, True)
+    """
 
     def _shrink(self, graph: ShrinkingGraph) -> None:
         for sample in _misclassified(graph):
@@ -47,7 +145,39 @@ class DROP3(_GraphRule):
 
 
 class DROP4(_GraphRule):
-    """DROP3 whose filter spares a misclassified sample that others need."""
+    """Decremental reduction optimisation procedure 4 (DROP4): a gentler noise filter.
+
+    It is `DROP3` whose filter spares a misclassified sample that others need.
+
+    It needs labels, and chooses its own size. Rows are shuffled first, so that ties favour no
+    class. Data with a single class is kept whole.
+
+    Parameters
+    ----------
+    n_neighbors : int
+        How many neighbours vote. The nearest of the tied voters breaks a tied vote.
+    random_state : int, RandomState or None
+        Seeds the random draws.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, in row order.
+
+    References
+    ----------
+    Wilson and Martinez. Our implementation, written from descriptions of the method, not from the
+    original paper. Distances are Euclidean, not their HVDM.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> X_kept, y_kept = handful.DROP4().fit_resample(X, y)
+    >>> accuracy = handful.NearestNeighbour().fit(X_kept, y_kept).score(X, y)
+    >>> len(X_kept) < 40, accuracy > 0.85  # Of 150 samples.
+    (True, True)
+    """
 
     def _shrink(self, graph: ShrinkingGraph) -> None:
         _drop(graph, _misclassified(graph))
@@ -55,7 +185,39 @@ class DROP4(_GraphRule):
 
 
 class DROP5(_GraphRule):
-    """One DROP2 pass from the boundary inward, then passes outward until nothing changes."""
+    """Decremental reduction optimisation procedure 5 (DROP5): starts at the boundary.
+
+    It makes one `DROP2` pass from the boundary inward, then passes outward until nothing changes.
+
+    It needs labels, and chooses its own size. Rows are shuffled first, so that ties favour no
+    class. Data with a single class is kept whole.
+
+    Parameters
+    ----------
+    n_neighbors : int
+        How many neighbours vote. The nearest of the tied voters breaks a tied vote.
+    random_state : int, RandomState or None
+        Seeds the random draws.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, in row order.
+
+    References
+    ----------
+    Wilson and Martinez. Our implementation, written from descriptions of the method, not from the
+    original paper. Distances are Euclidean, not their HVDM.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> X_kept, y_kept = handful.DROP5().fit_resample(X, y)
+    >>> accuracy = handful.NearestNeighbour().fit(X_kept, y_kept).score(X, y)
+    >>> len(X_kept) < 40, accuracy > 0.85  # Of 150 samples.
+    (True, True)
+    """
 
     def _shrink(self, graph: ShrinkingGraph) -> None:
         _drop(graph, _inside_out(graph)[::-1])
@@ -64,9 +226,38 @@ class DROP5(_GraphRule):
 
 
 class ReachableCoverage(_GraphRule):
-    """Deletes noisy samples, then superfluous ones that no covered sample needs (C-Pruner).
+    """Deletes noisy samples, then superfluous ones that no covered sample needs.
 
-    A sample reaches its k nearest, and covers the samples of its class that reach it.
+    A sample reaches its `n_neighbors` nearest, and covers the samples of its class that reach it.
+
+    It needs labels, and chooses its own size. Rows are shuffled first, so that ties favour no
+    class. Data with a single class is kept whole.
+
+    Parameters
+    ----------
+    n_neighbors : int
+        How many neighbours vote. The nearest of the tied voters breaks a tied vote.
+    random_state : int, RandomState or None
+        Seeds the random draws.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, in row order.
+
+    References
+    ----------
+    Described by Dornaika and Kamal Aldine, 2015, in their review of earlier methods; we take it to
+    be C-Pruner. Our approximation, not written from the original paper.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> X_kept, y_kept = handful.ReachableCoverage().fit_resample(X, y)
+    >>> accuracy = handful.NearestNeighbour().fit(X_kept, y_kept).score(X, y)
+    >>> len(X_kept) < 30, accuracy > 0.7  # Of 150 samples.
+    (True, True)
     """
 
     def _shrink(self, graph: ShrinkingGraph) -> None:

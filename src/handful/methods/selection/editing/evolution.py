@@ -15,14 +15,40 @@ _KEEP_RESTARTED_BIT = 0.05
 
 
 class CHC(EditingRule):
-    """Evolves subsets toward leave-one-out 1-NN accuracy and reduction.
+    """An evolutionary search for a subset that is small and accurate under leave-one-out 1-NN.
+
+    It needs labels, and chooses its own size. Rows are shuffled first, so that ties favour no
+    class. Data with a single class is kept whole.
 
     Parameters
     ----------
     accuracy_weight : float
         The weight of accuracy in the fitness; the share of samples deleted has the rest.
-    population_size, n_evaluations : int
+    population_size : int
+        The number of subsets in each generation; at least 2.
+    n_evaluations : int
+        The search stops after the generation in which this many subsets have been scored.
     random_state : int, RandomState or None
+        Seeds the random draws.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, in row order.
+
+    References
+    ----------
+    The CHC genetic algorithm, with KEEL's default settings. Our implementation, written from
+    descriptions of the method, not from the original paper.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> X_kept, y_kept = handful.CHC().fit_resample(X, y)
+    >>> accuracy = handful.NearestNeighbour().fit(X_kept, y_kept).score(X, y)
+    >>> len(X_kept) < 15, accuracy > 0.85  # Of 150 samples.
+    (True, True)
     """
 
     def __init__(

@@ -11,9 +11,36 @@ from handful.methods.selection.editing.base import EditingRule
 
 
 class ISR(EditingRule):
-    """Visits samples from the most typical down, and keeps those that raise 1-NN accuracy.
+    """Instance selection based on ranking (ISR): keeps typical samples that raise accuracy.
 
-    Typicality is the mean similarity, 1 - d / max d, to a sample's class over that to the others.
+    It starts from each class's most typical sample, visits the rest from the most typical down, and
+    keeps those that raise 1-NN accuracy. Typicality is the mean similarity, `1 - d / max d`, to a
+    sample's class over that to the others.
+
+    It needs labels, and chooses its own size. Rows are shuffled first, so that ties favour no
+    class. Data with a single class is kept whole.
+
+    Parameters
+    ----------
+    random_state : int, RandomState or None
+        Seeds the random draws.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, in row order.
+
+    References
+    ----------
+    Described by Dornaika and Kamal Aldine, 2015, in their review of earlier methods. Our
+    approximation, not written from the original paper; the details left open are our choice.
+
+    Examples
+    --------
+    >>> X = np.array([[0], [1], [3], [10], [12], [13]])
+    >>> X_kept, y_kept = handful.ISR().fit_resample(X, [0, 0, 0, 1, 1, 1])
+    >>> y_kept  # One sample per class is enough here.
+    [0, 1]
     """
 
     def _keep(self, X: Floats, y: Indices, rng: np.random.RandomState) -> Mask:
@@ -33,13 +60,35 @@ class ISR(EditingRule):
 
 
 class PSR(EditingRule):
-    """Keeps each class's most central samples, and their nearest sample in every other class.
+    """Prototype selection by relevance (PSR): keeps central samples and border ones.
+
+    It keeps each class's most central samples, and their nearest sample in every other class.
+
+    It needs labels, and chooses its own size. Rows are shuffled first, so that ties favour no
+    class. Data with a single class is kept whole.
 
     Parameters
     ----------
     share : float
-        The share of each class that counts as relevant.
+        The share of each class that counts as relevant, rounded up.
     random_state : int, RandomState or None
+        Seeds the random draws.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, in row order.
+
+    References
+    ----------
+    Our approximation, written from descriptions of the method, not from the original paper.
+
+    Examples
+    --------
+    >>> X = np.array([[0], [2], [3], [4], [7], [10], [13], [14], [15], [17]])
+    >>> y = [0, 0, 0, 0, 0, 1, 1, 1, 1, 1]
+    >>> handful.PSR(share=0.2).fit(X, y).indices_.tolist()  # Two centres and the border.
+    [2, 4, 5, 7]
     """
 
     def __init__(self, share: float = 0.3, random_state: Seed = 0) -> None:

@@ -22,25 +22,45 @@ _PLENTY_PER_PICK = 10
 class MarginSelector(ScreeningSelector):
     """Screens out junk, starts from k-medoids, and swaps picks to keep the classes apart.
 
-    The swaps lower sum sigmoid(sharpness (p - q) / (p + q)), where p and q are a sample's squared
+    The swaps lower `sum sigmoid(sharpness (p - q) / (p + q))`, where p and q are a sample's squared
     distances to the nearest pick of its own class and of another. Without labels there is no
     margin, and the start is returned. Memory is linear in the number of samples.
 
     Parameters
     ----------
     budget : int, float or mapping
+        Samples to keep per class, a share of each class, or a count for each label.
     sharpness : float
-        Large values count errors; small ones also reward a wide margin.
+        Large values count errors; small ones also reward a wide margin. At most 500.
     n_sweeps : int
-        The most passes over the candidates.
+        The most passes over the candidates; 0 makes no swaps.
     screen_threshold : float or None
-        As in `Screened`; None skips the screen.
+        The evidence, in robust standard deviations, above which a sample is rejected, as in
+        `Screened`. None skips the screen.
     random_state : int, RandomState or None
+        Seeds the random draws.
 
     Attributes
     ----------
+    indices_ : array of int
+        The chosen rows, class by class, first those that are nearest to most samples of their
+        class.
+    rejected_ : dict
+        The rows that were found unfit to be chosen, each with its reason.
     outlier_scores_ : array of shape (n_samples,)
-        The screen's strongest evidence against each row.
+        The screen's strongest evidence against each row. Not set if the screen is skipped.
+
+    References
+    ----------
+    Ours. It applies the smoothed count of errors of `LGMMCE` to real samples.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> X_kept, y_kept = handful.MarginSelector(budget=2).fit_resample(X, y)
+    >>> len(X_kept), handful.NearestNeighbour().fit(X_kept, y_kept).score(X, y) > 0.9
+    (6, True)
     """
 
     _is_thread_safe = True

@@ -21,29 +21,58 @@ _KERNEL_SAMPLES = 10_000
 
 
 class DSMRS(ScreeningSelector):
-    """Screens out junk, then prunes the candidates in stages while they code all clean samples.
+    """Decremental sparse modelling representative selection (D-SMRS).
+
+    It screens out junk, then prunes the candidates in stages while they code all clean samples.
+    Each stage solves the problem of `solve_smrs`.
 
     Parameters
     ----------
     budget : int, float or mapping
+        Samples to keep per class, a share of each class, or a count for each label.
     alpha : float or None
-        As in `solve_smrs`; doubled until enough samples take part. By default 5 in the linear
-        form and 2 in the kernel form.
+        Larger values let more samples take part in the coding; it is doubled until enough do. By
+        default 5 in the linear form and 2 in the kernel form.
     prune_share : float
-        The share of the candidates that each stage drops.
+        The share of the candidates that each stage drops; at least one goes.
     kernel : {"auto", "linear", "rbf"}
-        "auto" takes the kernel form for a class that fills a space of too few dimensions, where
-        the linear form can only pick extremes. The kernel form works on at most 10,000 evenly
-        spaced samples of a class.
+        "auto" takes the kernel form for a class that fills a space of too few dimensions, where the
+        linear form can only pick extremes. The kernel form works on at most 10,000 evenly spaced
+        samples of a class, or twice the budget if that is more.
     screen_threshold : float or None
-        As in `Screened`; None skips the screen.
-    solver, tol, max_iter
-        As in `solve_smrs`.
+        The evidence, in robust standard deviations, above which a sample is rejected, as in
+        `Screened`. None skips the screen.
+    solver : {"newton", "cvxpy"}
+        The exact reduction, or the slow reference that finds the whole coefficient matrix.
+    tol : float
+        The relative duality gap at which the "newton" solver stops.
+    max_iter : int
+        The most passes that "newton" makes over the samples. Reaching it short of `tol` gives a
+        `ConvergenceWarning`.
 
     Attributes
     ----------
+    indices_ : array of int
+        The chosen rows, class by class, best first.
+    rejected_ : dict
+        The rows that were found unfit to be chosen, each with its reason.
     outlier_scores_ : array of shape (n_samples,)
-        The screen's strongest evidence against each row.
+        The screen's strongest evidence against each row. Not set if the screen is skipped.
+
+    References
+    ----------
+    Our reconstruction of Dornaika and Kamal Aldine, Decremental Sparse Modeling Representative
+    Selection for prototype selection, 2015. We had only its opening pages; what the stages do, the
+    kernel form and the solver are ours.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> X[7] += 20  # Spoil one row.
+    >>> selector = handful.DSMRS(budget=3).fit(X, y)
+    >>> np.bincount(y[selector.indices_]).tolist(), 7 in selector.rejected_
+    ([3, 3, 3], True)
     """
 
     _is_thread_safe = True
@@ -118,14 +147,39 @@ def _survivors(ranking: Indices, share: float, count: int) -> Indices:
 
 
 class LiteralDSMRS(BudgetedSelector):
-    """The ablation: drops the lowest row norms from the data itself, and solves again.
+    """The literal reading of decremental sparse modelling representative selection (D-SMRS).
 
-    An outlier codes itself and keeps its row, so this walks toward the extremes. Use `DSMRS`.
+    This ablation drops the lowest row norms from the data itself, and solves again. An outlier
+    codes itself and keeps its row, so this walks toward the extremes. Use `DSMRS`.
 
     Parameters
     ----------
-    budget, alpha, prune_share
-        As in `DSMRS`.
+    budget : int, float or mapping
+        Samples to keep per class, a share of each class, or a count for each label.
+    alpha : float
+        Larger values let more samples take part in the coding. Unlike in `DSMRS`, it is never
+        doubled.
+    prune_share : float
+        The share of the candidates that each stage drops; at least one goes.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, best first.
+
+    References
+    ----------
+    Our literal reading of Dornaika and Kamal Aldine, Decremental Sparse Modeling Representative
+    Selection for prototype selection, 2015. We had only its opening pages, so this may not be their
+    method.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> X[7] += 20  # Spoil one row.
+    >>> 7 in handful.LiteralDSMRS(budget=3).fit(X, y).indices_  # The outlier is picked.
+    True
     """
 
     _is_thread_safe = True

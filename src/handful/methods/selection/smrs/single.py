@@ -13,18 +13,44 @@ from handful.methods.selection.smrs.solver import Solver
 
 
 class SMRS(BudgetedSelector):
-    """Keeps the samples that the others lean on most in a row-sparse self-representation.
+    """Sparse modelling representative selection (SMRS): keeps the samples that code the rest.
+
+    It keeps the samples that the others lean on most in a row-sparse self-representation.
+    `solve_smrs` states the problem.
 
     Parameters
     ----------
     budget : int, float or mapping
+        Samples to keep per class, a share of each class, or a count for each label.
     alpha : float
         Larger values let more samples take part in the coding; 2 to 50 is usual.
     max_row_sparsity : float or None
         Reject, as far as the budget allows, the samples whose row-sparsity index is higher: they
-        code little but themselves. The paper uses 0.16.
-    solver, tol, max_iter
-        As in `solve_smrs`.
+        code little but themselves. The paper uses 0.16; None rejects nothing.
+    solver : {"newton", "cvxpy"}
+        The exact reduction, or the slow reference that finds the whole coefficient matrix.
+    tol : float
+        The relative duality gap at which the "newton" solver stops.
+    max_iter : int
+        The most passes that "newton" makes over the samples. Reaching it short of `tol` gives a
+        `ConvergenceWarning`.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, best first.
+    rejected_ : dict
+        The rows that were found unfit to be chosen, each with its reason.
+
+    References
+    ----------
+    Elhamifar, Sapiro and Vidal, CVPR 2012. The implementation and its solver are ours.
+
+    Examples
+    --------
+    >>> X = np.array([[1, 1], [0, 0], [2, 1], [6, 0], [1, 2], [0, 6]])
+    >>> sorted(handful.SMRS(budget=3, alpha=20).fit(X).indices_.tolist())  # The corners.
+    [1, 3, 5]
     """
 
     _is_thread_safe = True

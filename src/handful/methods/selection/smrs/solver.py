@@ -78,22 +78,41 @@ class SMRSResult:
 def solve_smrs(
     X: Any, alpha: float = 5.0, tol: float = 1e-6, *, solver: str = "newton", max_iter: int = 100
 ) -> SMRSResult:
-    """Solve the SMRS problem for the rows of `X`, as they are given.
+    """Solve the sparse modelling representative selection (SMRS) problem.
 
-    With Y the centred rows, minimise 0.5 |Y - C'Y|^2 + lambda sum_i |C[i]| over matrices C whose
-    columns sum to one.
+    With Y the centred rows of `X`, minimise `0.5 |Y - C'Y|^2 + lambda sum_i |C[i]|` over matrices C
+    whose columns sum to one. The rows are taken as they are given: repeated ones are not merged.
 
     Parameters
     ----------
     X : array of shape (n_samples, n_features)
+        The samples, one in each row.
     alpha : float
-        lambda is the largest row norm of YY' divided by `alpha`; larger values use more samples.
+        lambda is the largest row norm of `YY'` divided by `alpha`; larger values use more samples.
     tol : float
-        The relative duality gap at which to stop.
+        The relative duality gap at which the "newton" solver stops.
     solver : {"newton", "cvxpy"}
-        The exact reduction, or the slow reference that finds all of C.
+        The exact reduction, or the slow reference that finds the whole coefficient matrix.
     max_iter : int
-        The most passes over the samples. Reaching it gives a `ConvergenceWarning`.
+        The most passes that "newton" makes over the samples. Reaching it short of `tol` gives a
+        `ConvergenceWarning`.
+
+    Returns
+    -------
+    result : SMRSResult
+        A record of five fields. `weights` holds each sample's row norm in C; most are exactly zero.
+        `ranking` lists the samples, most representative first. `objective` is the problem's value
+        at this solution, and exceeds the optimum by at most the share `gap`, the relative duality
+        gap. `penalty` is the lambda that `alpha` stands for.
+
+    Examples
+    --------
+    >>> X = np.array([[1, 1], [0, 0], [2, 1], [6, 0], [1, 2], [0, 6]])
+    >>> result = handful.solve_smrs(X, alpha=20)
+    >>> sorted(result.ranking[:3].tolist())  # The corners of the triangle.
+    [1, 3, 5]
+    >>> result.gap <= 1e-6
+    True
     """
     check_between("alpha", alpha, 0)
     settings = Solver(solver, tol, max_iter)
