@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint envs/requirements.txt --editable
 
-.PHONY: run test lint benchmarks
+.PHONY: run test lint site benchmarks
 
 run: .venv/installed ## The offline default run. Pass Snakemake's arguments in ARGS.
 	$(BIN)/handful run $(ARGS)
@@ -18,8 +18,12 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/snakemake --lint
 
-benchmarks: .venv/installed .venv-peers/installed ## Rewrites the tables of docs/performance.md.
+site: .venv/installed-dev ## The manual with its API reference, in site/. A broken link fails it.
+	$(BIN)/mkdocs build --strict
+
+benchmarks: .venv/installed .venv-peers/installed ## Measures, and remakes docs/performance.md.
 	$(BIN)/python -m benchmarks $(ARGS)
+	$(BIN)/handful run docs/performance.md
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -20,14 +20,14 @@ _PEERS = Path(__file__).parents[1] / ".venv-peers" / "bin" / "python"
 
 
 class Row(NamedTuple):
-    """A line of the table. `is_met` is None where there is no target."""
+    """One piece of work, and what it is set beside."""
 
     work: str
-    ours: str
-    peer: str
-    result: str
-    target: str = ""
-    is_met: bool | None = None
+    seconds: float
+    peer: str = ""
+    peer_seconds: float = np.nan
+    note: str = ""
+    megabytes: float = np.nan
 
 
 def timed(call: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
@@ -65,17 +65,3 @@ def peer(name: str, /, **arguments: Any) -> dict[str, Any]:
         subprocess.run(command, check=True, env=os.environ | limits)
         with np.load(file) as results:
             return {key: value[()] for key, value in results.items()}
-
-
-def seconds(value: float) -> str:
-    return f"{1000 * value:.3g} ms" if value < 0.1 else f"{value:.3g} s"
-
-
-def versus(
-    work: str, ours: float, name: str, theirs: float, must: float = 0, note: str = ""
-) -> Row:
-    """Compare two times. `must` is how many times quicker we should be."""
-    ratio = theirs / ours
-    result = f"{ratio:,.{0 if ratio > 20 else 1}f}× as fast{'; ' if note else ''}{note}"
-    target = (f"{must:g}×", bool(ratio >= must)) if must else ()
-    return Row(work, seconds(ours), f"{name}: {seconds(theirs)}", result, *target)

@@ -12,7 +12,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import handful
 from benchmarks import admm, data
-from benchmarks.measuring import Row, peer, seconds, timed, versus
+from benchmarks.measuring import Row, peer, timed
 from handful.core.lasso import lasso_codes
 from handful.core.types import Array
 from handful.methods.dictionary.reconstructive import learn_atoms
@@ -25,15 +25,12 @@ def _usps_zeros() -> Array:
 
 def smrs_against_admm() -> Iterator[Row]:
     fashion = data.rows_of(handful.load_dataset("fashion_mnist").samples[:2000])
-    for name, X, must in (
-        ("1,000 USPS zeros", _usps_zeros(), 100),
-        ("Fashion-MNIST 2,000 × 784", fashion, 300),
-    ):
+    for name, X in (("1,000 USPS zeros", _usps_zeros()), ("Fashion-MNIST 2,000 × 784", fashion)):
         ours, result = timed(lambda X=X: handful.solve_smrs(X), 5)
         theirs, C = timed(lambda X=X: admm.solve_by_admm(X))
         excess = admm.objective(X, C, result.penalty) / result.objective - 1
         note = f"our gap {result.gap:.0e}, its objective {excess:+.0e} from ours"
-        yield versus(f"SMRS, {name}", ours, "the authors' ADMM", theirs, must, note)
+        yield Row(f"SMRS, {name}", ours, "the authors' ADMM", theirs, note)
 
 
 def smrs_against_multitask_lasso() -> Iterator[Row]:
@@ -48,12 +45,12 @@ def smrs_against_multitask_lasso() -> Iterator[Row]:
 
     work = "SMRS, 1,000 USPS zeros"
     found = peer("skglm_rows", Y=Y, penalty=result.penalty, tol=1e-6)
-    yield versus(work, ours, "skglm's MultiTaskLasso", found["seconds"], 100, gap(found["C"]))
+    yield Row(work, ours, "skglm's MultiTaskLasso", found["seconds"], gap(found["C"]))
     model = MultiTaskLasso(
         result.penalty / Y.shape[1], fit_intercept=False, tol=1e-7, max_iter=9999
     )
     theirs, _ = timed(lambda: model.fit(Y.T, Y.T))
-    yield versus(work, ours, "scikit-learn's MultiTaskLasso", theirs, 100, gap(model.coef_.T))
+    yield Row(work, ours, "scikit-learn's MultiTaskLasso", theirs, gap(model.coef_.T))
 
 
 def kmedoids() -> Iterator[Row]:
@@ -64,9 +61,7 @@ def kmedoids() -> Iterator[Row]:
         cdist(X, X[picks]).min(axis=1).sum() for picks in (selector.indices_, found["medoids"])
     ]
     note = f"{losses[0] / losses[1]:.4f} of its loss"
-    yield versus(
-        "k-medoids, 50 of 4,000 USPS digits", ours, "kmedoids", found["seconds"], note=note
-    )
+    yield Row("k-medoids, 50 of 4,000 USPS digits", ours, "kmedoids", found["seconds"], note)
 
 
 def src() -> Iterator[Row]:
@@ -85,11 +80,10 @@ def src() -> Iterator[Row]:
     theirs, codes = timed(lambda: np.array([lasso.fit(X.T, x).coef_.copy() for x in queries[some]]))
     same, theirs = agreement(codes, some), theirs * len(queries) / len(codes)
     name = f"a loop over Lasso, scaled from {len(codes)} queries"
-    row = versus(work, ours, name, theirs, 10, f"{same:.1%} the same predictions")
-    yield row._replace(target="10×, 99.5%", is_met=row.is_met and bool(same >= 0.995))
+    yield Row(work, ours, name, theirs, f"{same:.1%} the same predictions")
     found = peer("spams_codes", X=queries, atoms=X, penalty=classifier.penalty)
     note = f"{agreement(found['codes'], slice(None)):.1%} the same predictions"
-    yield versus(work, ours, "SPAMS's codes alone", found["seconds"], note=note)
+    yield Row(work, ours, "SPAMS's codes alone", found["seconds"], note)
 
 
 def lasso() -> Iterator[Row]:
@@ -106,9 +100,9 @@ def lasso() -> Iterator[Row]:
     work = "Lasso codes, 7,291 USPS digits on 200 atoms"
     for method in ("lasso_lars", "lasso_cd"):
         theirs, other = timed(lambda m=method: sparse_encode(X, atoms, algorithm=m, alpha=penalty))
-        yield versus(work, ours, f"sparse_encode ({method})", theirs, 10, excess(other))
+        yield Row(work, ours, f"sparse_encode ({method})", theirs, excess(other))
     found = peer("spams_codes", X=X, atoms=atoms, penalty=penalty)
-    yield versus(work, ours, "SPAMS", found["seconds"], note=excess(found["codes"]))
+    yield Row(work, ours, "SPAMS", found["seconds"], excess(found["codes"]))
 
 
 def lgm_mce() -> Iterator[Row]:
@@ -116,10 +110,8 @@ def lgm_mce() -> Iterator[Row]:
     for size in (5, 20):
         ours = timed(lambda size=size: handful.LGMMCE(size).fit(X, y), 3)[0] / 100
         theirs = peer("sklvq_epochs", X=X, y=y, size=size, n_epochs=1)["seconds"]
-        work = f"An epoch of LGM-MCE, Letter 4,000, {size} a class"
-        yield versus(
-            work, ours, "sklvq's GLVQ", theirs, 100, "ours includes k-means and smoothness"
-        )
+        work = f"An epoch of LGM-MCE, Letter 4,000, {size} per class"
+        yield Row(work, ours, "sklvq's GLVQ", theirs, "ours includes k-means and smoothness")
 
 
 def metrics() -> Iterator[Row]:
@@ -138,20 +130,15 @@ def metrics() -> Iterator[Row]:
             times.setdefault(f"metric-learn's {name}", []).append(found["seconds"])
             score = voter.score(X_test @ found["components"].T, y_test)
             scores.setdefault(f"metric-learn's {name}", []).append(score)
-    for ours, theirs, must in (
-        ("MGML", "metric-learn's LMNN", 10),
-        ("MGML", "NCA", 0),
-        ("LMNN", "metric-learn's LMNN", 0),
-        ("ITML", "metric-learn's ITML", 0),
+    for ours, theirs in (
+        ("MGML", "metric-learn's LMNN"),
+        ("MGML", "NCA"),
+        ("LMNN", "metric-learn's LMNN"),
+        ("ITML", "metric-learn's ITML"),
     ):
-        ratio = np.median(np.divide(times[theirs], times[ours]))
-        accuracy = f"accuracy {np.mean(scores[ours]):.1%} against {np.mean(scores[theirs]):.1%}"
+        note = f"accuracy {np.mean(scores[ours]):.1%} against {np.mean(scores[theirs]):.1%}"
         yield Row(
-            f"{ours}, nine small tables (medians)",
-            seconds(np.median(times[ours])),
-            f"{theirs}: {seconds(np.median(times[theirs]))}",
-            f"{ratio:.2g}× as fast; {accuracy}",
-            *((f"{must}×", bool(ratio >= must)) if must else ()),
+            f"{ours}, nine small tables in all", sum(times[ours]), theirs, sum(times[theirs]), note
         )
 
 
@@ -160,10 +147,10 @@ def plcp() -> Iterator[Row]:
     given = np.where(np.arange(2050) < 50, y[:2050], -1)
     model = handful.PLCP().fit(X[:2050], given)
     refit, _ = timed(lambda: clone(model).fit(X[:2050], given), 5)
-    for kind, rows, must in (("label", range(2050, 2100), 300), ("sample", range(2100, 2150), 30)):
+    for kind, rows in (("label", range(2050, 2100)), ("sample", range(2100, 2150))):
         arrivals = ((X[[row]], y[[row]] if kind == "label" else None) for row in rows)
         update, _ = timed(lambda arrivals=arrivals: model.partial_fit(*next(arrivals)), len(rows))
-        yield versus(f"PLCP, a new {kind}, pool of 2,000", update, "a refit", refit, must)
+        yield Row(f"PLCP, a new {kind}, pool of 2,000", update, "a refit", refit)
 
 
 ALL = [

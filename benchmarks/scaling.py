@@ -2,20 +2,17 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from matplotlib.figure import Figure
 from threadpoolctl import threadpool_limits
 
 import handful
 from benchmarks import admm, data
-from benchmarks.measuring import isolated, peak_megabytes, seconds, timed
+from benchmarks.measuring import isolated, peak_megabytes, timed
 from handful.core.linear import leading_components
 from handful.core.types import Array
-from handful.rendering.axes import add_legend, panels
-from handful.rendering.style import numbered_style
 
 SIZES = (2000, 20_000)
 TIME_LIMIT = 45
@@ -23,26 +20,26 @@ _QUERIES = 1000
 _LINEAR, _CLASS_SQUARE, _SQUARE = "memory: the input", "m = 35,000", "n = 100,000, by time"
 # n samples, m in the largest class, d features, k kept. Limits are for 24 GB and a few minutes.
 COSTS = {
-    "MarginSelector": ("n (d² + k d), and at most 4×10⁸ pairs a sweep", _LINEAR),
-    "SMRS DSMRS LiteralDSMRS": ("n d² a pass; the literal form redoes it at each stage", _LINEAR),
+    "MarginSelector": ("n (d² + k d), and at most 4×10⁸ pairs per sweep", _LINEAR),
+    "SMRS DSMRS LiteralDSMRS": ("n d² per pass; the literal form redoes it at each stage", _LINEAR),
     "Screened InSpace": ("n d², and the selector's (here random)", _LINEAR),
     "RandomSelector UniformSelector Herding KCenter KMeansNearest RRQR": ("n k d", _LINEAR),
     "GreedyColumns RandomisedColumns": ("n k d²", _LINEAR),
     "KMedoids ShotMedoids FacilityLocation": ("m² time and memory", _CLASS_SQUARE),
-    "AffinityPropagation": ("m² a message, hundreds of them", "m = 2,000, by time"),
+    "AffinityPropagation": ("m² per message, hundreds of them", "m = 2,000, by time"),
     "ENN DROP1 DROP2 DROP3 DROP4 DROP5 ReachableCoverage": ("n² d time, linear memory", _SQUARE),
     "ISR PSR CBD": ("n² d time, linear memory", _SQUARE),
     "FCNN ClusterBoundary": ("n k d", "n = 500,000, by time"),
     "CHC": ("n² memory", "n = 25,000"),
-    "NearestNeighbour NearestSubspace": ("n d a query; NS n d² once", _LINEAR),
-    "SRC": ("n² memory; n d² a query", "n = 35,000"),
-    "LGMMCE": ("n k d an epoch, for each size tried", "n = 50,000, by time"),
-    "LearnedPrototypes": ("n k d an epoch", "n = 500,000, by time"),
-    "SDL": ("n (d + classes × atoms) atoms an epoch", "n = 500,000, by time"),
+    "NearestNeighbour NearestSubspace": ("n d per query; NS n d² once", _LINEAR),
+    "SRC": ("n² memory; n d² per query", "n = 35,000"),
+    "LGMMCE": ("n k d per epoch, for each size tried", "n = 50,000, by time"),
+    "LearnedPrototypes": ("n k d per epoch", "n = 500,000, by time"),
+    "SDL": ("n (d + classes × atoms) atoms per epoch", "n = 500,000, by time"),
     "MGML": ("n² d to search, n d² to learn", _SQUARE),
     "NCA": ("n² time and memory", "n = 17,000"),
-    "LMNN": ("n² d an iteration", "n = 10,000, by time"),
-    "ITML": ("5,000 pairs × d² a sweep", _LINEAR),
+    "LMNN": ("n² d per iteration", "n = 10,000, by time"),
+    "ITML": ("5,000 pairs × d² per sweep", _LINEAR),
     "PLCP GFHF LGC PoissonLearning": ("n² d to search, then linear", "n = 200,000, by time"),
 }
 
@@ -61,15 +58,7 @@ def _measure(name: str, X: Array, y: Array, size: int) -> dict[str, float]:
 
     with threadpool_limits(1):
         use(300, 1)  # Loads the compiled code.
-        return {"seconds": timed(partial(use, size, _QUERIES))[0], "memory": peak_megabytes()}
-
-
-def _cell(found: dict[str, Any]) -> str:
-    if found["status"] == "ok":
-        return f"{seconds(found['seconds'])}, {found['memory']:,.0f} MB"
-    return {"timeout": f"stopped after {TIME_LIMIT} s", "not applicable": "refused"}[
-        found["status"]
-    ]
+        return {"seconds": timed(partial(use, size, _QUERIES))[0], "megabytes": peak_megabytes()}
 
 
 def _mnist_components() -> dict[str, Array]:
@@ -77,16 +66,19 @@ def _mnist_components() -> dict[str, Array]:
     return {"X": leading_components(X, 50), "y": y}
 
 
-def estimator_rows() -> Iterator[list[str]]:
+def estimator_times() -> Iterator[dict[str, Any]]:
     mnist = isolated(_mnist_components)
-    for names, cost in COSTS.items():
-        for index, name in enumerate(names.split()):
-            measure = partial(_measure, name, mnist["X"], mnist["y"])
-            cells = [_cell(isolated(partial(measure, size), TIME_LIMIT)) for size in SIZES]
-            yield [name, *cells, *(("the same", "") if index else cost)]
+    for names, (cost, limit) in COSTS.items():
+        for name, size in product(names.split(), SIZES):
+            found = isolated(partial(_measure, name, mnist["X"], mnist["y"], size), TIME_LIMIT)
+            if found["status"] == "failed":
+                raise RuntimeError(f"{name}: {found['reason']}")
+            measured = {key: found.get(key) for key in ("status", "seconds", "megabytes")}
+            about = {"time_limit": TIME_LIMIT, "cost": cost, "limit": limit}
+            yield {"estimator": name, "n": size} | measured | about
 
 
-def selector_times() -> list[dict[str, Any]]:
+def selector_times() -> Iterator[dict[str, Any]]:
     """Time 100 picks without labels, each selector up to a size that takes it some seconds."""
     sizes = (300, 1000, 3000, 10_000, 30_000, 100_000, 300_000, 1_000_000)
     contenders = {
@@ -95,23 +87,8 @@ def selector_times() -> list[dict[str, Any]]:
         "k-medoids": (handful.KMedoids(100).fit, sizes[:4]),
         "SMRS by ADMM": (admm.solve_by_admm, (300, 600, 1000)),
     }
-    X, times = data.mixture(sizes[-1]), []
+    X = data.mixture(sizes[-1])
     for title, (fit, own) in contenders.items():
         fit(X[:200])
-        times += [{"title": title, "n": n, "seconds": timed(partial(fit, X[:n]))[0]} for n in own]
-    return times
-
-
-def scaling_plot(times: list[dict[str, Any]]) -> Figure:
-    figure, (axis,) = panels(1, height=2.4)
-    styles = {}
-    for number, (title, own) in enumerate(
-        pd.DataFrame(times).groupby("title", sort=False), start=1
-    ):
-        styles[title] = numbered_style(number)
-        axis.loglog(own.n, own.seconds, **styles[title])
-    for ticks in (axis.xaxis, axis.yaxis):
-        ticks.set_major_formatter(lambda value, _: f"{value:,.7g}")
-    axis.set(xlabel="Rows of 64 features", ylabel="Seconds for 100 picks")
-    add_legend(figure, styles.items())
-    return figure
+        for n in own:
+            yield {"title": title, "n": n, "seconds": timed(partial(fit, X[:n]))[0]}

@@ -9,7 +9,7 @@ time_limit: 600 # seconds for one fit
 # Also: outliers, summaries, prototypes, dictionary, metric, propagation.
 studies: [selection]
 
-# Your own data: a table, a folder or archive of images with a folder a class, or arrays.
+# Your own data: a table, a folder or archive of images with one folder per class, or arrays.
 # datasets:
 #   mine: {path: my_table.csv, options: {label: species}}
 

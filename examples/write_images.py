@@ -1,4 +1,4 @@
-"""write_images.py DATASET FOLDER: up to 2,000 images to try `handful select` on, a folder a class.
+"""write_images.py DATASET FOLDER: up to 2,000 images to try `handful select` on, in class folders.
 
 `digits` needs no network; `fashion_mnist` is a download.
 """

@@ -34,21 +34,6 @@ checkpoint read:
         "../scripts/job.py"
 
 
-rule dataset:
-    """Name a reading by its content, so that reading the same again makes nothing stale."""
-    input:
-        plan.inputs("dataset"),
-    output:
-        plan.output("dataset"),
-    log:
-        "data/logs/dataset/{name}.log",
-    localrule: True
-    conda:
-        "../envs/handful.yaml"
-    shell:
-        "(ln {input:q} {output:q} || cp {input:q} {output:q}) 2>{log:q}"
-
-
 rule split:
     """Draw the training and test rows that all methods share, and contaminate them."""
     input:

@@ -12,6 +12,7 @@ rule docs:
     input:
         "docs/results.md",
         "docs/replication.md",
+        "docs/performance.md",
 
 
 rule explore:

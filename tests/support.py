@@ -67,6 +67,10 @@ class Project:
         assert (done.returncode == 0) == check, done.stdout + done.stderr
         return done
 
+    def read(self):
+        """Read the datasets alone. The jobs after that cannot be planned before."""
+        self.run("--until", "read")
+
     def pending(self):
         """The files that a run would make now, as Snakemake lists them."""
         summary = pd.read_csv(io.StringIO(self.run("--summary").stdout), sep="\t")

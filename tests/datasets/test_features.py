@@ -6,7 +6,9 @@ from sklearn.neighbors import KNeighborsClassifier
 from handful.catalogue.loading import build
 from handful.catalogue.lookup import Catalogue
 from handful.core.errors import InputError
+from handful.datasets.dataset import Dataset
 from handful.datasets.features.columns import Standardised
+from handful.datasets.features.defaults import default_features
 from handful.datasets.features.embeddings import Embeddings
 from handful.datasets.features.extraction import Extraction
 from handful.datasets.features.pixels import resize
@@ -60,3 +62,21 @@ def test_embeddings_are_the_models_output_and_are_cached_by_content(tmp_path, mo
     assert found == pytest.approx(torch.nn.functional.normalize(direct).detach().numpy(), abs=1e-5)
     monkeypatch.setattr(Embeddings, "_embed", None)
     assert np.array_equal(Embeddings(str(tmp_path / "model")).transform(images[::-1]), found[::-1])
+
+
+@pytest.mark.parametrize(
+    ("kind", "shape", "first_scale", "expected"),
+    [
+        ("table", (50, 100), 1, "standardised"),
+        ("array", (50, 10), 1, "standardised"),
+        ("array", (50, 100), 1, "raw"),
+        ("array", (50, 100), 1000, "standardised"),
+        ("images", (50, 8, 8), 1, "pixels"),
+        ("video", (50, 8, 8), 1, "raw_pixels"),
+    ],
+)
+def test_default_features_follow_the_kind_of_data(kind, shape, first_scale, expected):
+    samples = np.random.default_rng(0).random(shape)
+    samples[:, 0] *= first_scale
+    samples[0, 1], samples[:, 2] = np.nan, 7
+    assert default_features(Dataset.of(samples, kind=kind)) == expected

@@ -3,9 +3,9 @@
 import doctest
 from inspect import getdoc, isabstract, isclass, signature
 
+import griffe
 import numpy as np
 import pytest
-from numpydoc.docscrape import NumpyDocString
 from sklearn.base import BaseEstimator
 
 import handful
@@ -20,24 +20,25 @@ WITHOUT_PARAMETERS = {"Annotation", "NotApplicableError", "Selection", "Selectio
 
 def sections(name):
     assert PUBLIC[name].__doc__, "It needs a docstring of its own."
-    return NumpyDocString(getdoc(PUBLIC[name]))
+    parsed = griffe.Docstring(getdoc(PUBLIC[name])).parse("numpy", warnings=False)
+    return {(section.title or section.kind.value).lower(): section.value for section in parsed}
 
 
 @pytest.mark.parametrize("name", sorted(PUBLIC.keys() - WITHOUT_PARAMETERS))
 def test_every_parameter_is_described_in_order(name):
-    described = sections(name)["Parameters"]
+    described = sections(name).get("parameters", [])
     assert [entry.name for entry in described] == list(signature(PUBLIC[name]).parameters)
-    assert [entry.name for entry in described if not (entry.type and entry.desc)] == []
+    assert [entry.name for entry in described if not (entry.annotation and entry.description)] == []
 
 
 @pytest.mark.parametrize("name", METHODS)
 def test_every_method_names_its_source(name):
-    assert "".join(sections(name)["References"]).strip()
+    assert sections(name)["references"].description.strip()
 
 
 @pytest.mark.parametrize("name", sorted(PUBLIC.keys() - {"load_result"}))
 def test_its_example_runs_and_prints_what_it_shows(name):
-    text = "\n".join(sections(name)["Examples"])
+    text = "\n".join(part for _, part in sections(name)["examples"])
     test = doctest.DocTestParser().get_doctest(text, {"handful": handful, "np": np}, name, None, 0)
     assert name in text or name in ("Annotation", "Selection")
     assert any(example.want for example in test.examples), "It should show a result."

@@ -16,8 +16,10 @@ from sklearn.utils.estimator_checks import check_estimator
 from threadpoolctl import threadpool_limits
 
 import handful
-from handful.core import memory
+from handful.core import lasso, memory, neighbours, threads
 from handful.core.budget import budget_parameter
+from handful.methods.dictionary import coding
+from handful.methods.selection import base as selection_base
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -66,6 +68,10 @@ def each(estimators):
 
 
 estimator, selector, budgeted = each(ESTIMATORS), each(SELECTORS), each(BUDGETED)
+
+
+def is_budgeted(estimator):
+    return any(isinstance(estimator, type(other)) for other in BUDGETED.values())
 
 
 def with_budget(selector, budget):
@@ -123,18 +129,49 @@ def test_selectors_by_distance_ignore_the_origin(name, digits):
     np.testing.assert_array_equal(answer(small(name), X + 1e7, y), answer(small(name), X, y))
 
 
+def assert_well_formed(estimator, X, y):
+    """Picks are distinct rows, predictions are known labels, and all learned numbers are finite."""
+    result = answer(estimator, X, y)
+    if is_classifier(estimator):
+        assert result.shape == y.shape
+        assert set(result) <= set(y)
+    elif hasattr(estimator, "indices_"):
+        assert len(set(result)) == len(result)
+        assert set(result) <= set(range(len(X)))
+    learned = [value for name, value in vars(estimator).items() if name.endswith("_")]
+    outputs = [
+        getattr(estimator, m)(X) for m in {"transform", "predict_proba"} & set(dir(estimator))
+    ]
+    for array in learned + outputs:
+        if isinstance(array, np.ndarray) and array.dtype.kind == "f":
+            assert np.isfinite(array).all()
+    return result
+
+
 @pytest.mark.parametrize("shape", ["constant column", "zero row", "one feature", "wide", "blank"])
-def test_degenerate_shapes_give_finite_results(estimator, shape):
+def test_degenerate_shapes_give_sound_results(estimator, shape):
     rng, y = np.random.default_rng(0), np.arange(30) % 3
-    X = rng.normal(size=(30, {"one feature": 1, "wide": 400}.get(shape, 5))) + y[:, None]
+    width = {"one feature": 1, "wide": 400}.get(shape, 5)
+    # The classes differ in direction too, since some classifiers ignore a sample's length.
+    X = (
+        rng.normal(size=(30, width))
+        + 8 * (np.arange(width) % 3 == y[:, None])
+        - 8 * (y == 2)[:, None]
+    )
     if shape == "constant column":
         X[:, 2] = 7
-    X[: {"zero row": 1, "blank": 12}.get(shape, 0)] = 0
+    blanks = {"zero row": 1, "blank": 12}.get(shape, 0)
+    X[:blanks] = 0
     with warnings.catch_warnings():
         warnings.simplefilter("error", RuntimeWarning)
-        assert np.isfinite(answer(estimator, X, y)).all()
-        for method in {"transform", "predict_proba"} & set(dir(estimator)):
-            assert np.isfinite(getattr(estimator, method)(X)).all()
+        result = assert_well_formed(estimator, X, y)
+    if is_classifier(estimator):
+        # One feature leaves a direction only its sign.
+        assert np.mean((result == y)[blanks:]) >= (0.9 if width > 1 else 1 / 3)
+    elif is_budgeted(estimator):
+        assert np.bincount(y[result]).tolist() == [3, 3, 3]
+    else:
+        assert len(result) > 0
 
 
 @pytest.mark.parametrize(("value", "word"), [(np.nan, "NaN"), (-np.inf, "infinity")])
@@ -145,17 +182,49 @@ def test_a_non_finite_value_is_refused_by_place(estimator, digits, value, word):
         estimator.fit(X, digits[1])
 
 
-def test_equidistant_points_give_one_answer_on_any_number_of_threads(estimator):
+@pytest.fixture
+def workers(monkeypatch):
+    """Make the smallest work worth threads, and collect the tasks that are handed to one."""
+    for module, name, size in [
+        (neighbours, "_TILE_ROWS", 4),
+        (lasso, "_ATOMS_WORTH_A_THREAD", 1),
+        (coding, "_CODES_WORTH_A_THREAD", 1),
+        (selection_base, "_PARALLEL_ENTRIES", 0),
+    ]:
+        monkeypatch.setattr(module, name, size)
+    tasks = []
+
+    class Recording(threads.ThreadPoolExecutor):
+        def submit(self, *task):
+            tasks.append(task)
+            return super().submit(*task)
+
+    monkeypatch.setattr(threads, "ThreadPoolExecutor", Recording)
+    return tasks
+
+
+# These start no thread of ours on this grid, so only BLAS's number changes for them.
+SERIAL = {
+    *("AllData", "RandomSelector", "UniformSelector", "FunctionSelector", "InSpace", "Screened"),
+    *("AffinityPropagation", "FacilityLocation", "KMeansNearest", "KMedoids", "ShotMedoids"),
+    *("CHC", "FCNN", "LearnedPrototypes", "NearestSubspace"),
+}
+
+
+@pytest.mark.parametrize("name", ESTIMATORS)
+def test_equidistant_points_give_one_answer_on_any_number_of_threads(name, workers):
     grid = np.stack(np.meshgrid(range(6), range(6), range(2)), axis=-1).reshape(-1, 3) * 0.1
-    y = (grid[:, 0] > 0.25).astype(int)
+    y = np.digitize(grid[:, 0], [0.15, 0.35])
     with threadpool_limits(1):
-        alone = answer(clone(estimator), grid, y)
-    with threadpool_limits(2):
-        np.testing.assert_array_equal(answer(estimator, grid, y), alone)
+        alone = answer(clone(ESTIMATORS[name]), grid, y)
+    assert not workers
+    with threadpool_limits(3):
+        np.testing.assert_array_equal(answer(clone(ESTIMATORS[name]), grid, y), alone)
+    assert bool(workers) == (name not in SERIAL)
 
 
-@pytest.mark.parametrize("name", ["SMRS", "MarginSelector", "RRQR"])
-def test_classes_in_parallel_give_the_same_picks(name):
+@pytest.mark.parametrize("name", ["SMRS", "MarginSelector", "RRQR", "KMedoids", "FacilityLocation"])
+def test_input_large_enough_for_blas_to_use_threads_gives_the_same_picks(name):
     X, y = np.random.default_rng(0).normal(size=(900, 250)), np.arange(900) % 3
     with threadpool_limits(1):
         alone = answer(small(name), X, y)
@@ -166,11 +235,12 @@ def test_classes_in_parallel_give_the_same_picks(name):
 def test_classes_of_one_three_and_twenty(estimator):
     y = np.repeat([0, 1, 2], [1, 3, 20])
     X = np.random.default_rng(0).normal(size=(24, 6)) + 4 * np.eye(6)[y]
-    result = answer(estimator, X, y)
-    if any(isinstance(estimator, type(other)) for other in BUDGETED.values()):
+    result = assert_well_formed(estimator, X, y)
+    if is_budgeted(estimator):
         assert set(result) >= {0, 1, 2, 3}
         assert np.bincount(y[result]).tolist() == [1, 3, 3]
-    assert np.isfinite(result).all()
+    elif is_classifier(estimator):
+        assert (result[4:] == 2).all()
 
 
 def test_a_huge_sparse_matrix_is_refused_before_it_is_made_dense(estimator):

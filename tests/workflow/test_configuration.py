@@ -102,16 +102,27 @@ def test_a_list_sweeps_unless_it_is_tuned_and_entries_nest():
     assert [(one.threshold, one.selector.alpha) for one in built] == [(2, 10), (3, 10), (4, 10)]
 
 
-def test_a_changed_image_in_a_users_folder_changes_its_keys(tmp_path):
+def test_a_changed_image_in_a_users_folder_is_read_again(tmp_path):
     (tmp_path / "a.png").write_bytes(b"one")
     benchmarks = [{"dataset": "mine", "budgets": [1]}]
     config = small_study(datasets={"mine": {"path": str(tmp_path)}}, benchmarks=benchmarks)
 
-    def fits():
-        return {name for rule, name in plan_of(config).jobs if rule == "fit"}
+    def readings():
+        return {name for rule, name in plan_of(config).jobs if rule == "read"}
 
-    before = fits()
+    before = readings()
     (tmp_path / ".DS_Store").write_bytes(b"clutter")
-    assert fits() == before
+    assert readings() == before
     (tmp_path / "a.png").write_bytes(b"two")
-    assert fits().isdisjoint(before)
+    assert readings().isdisjoint(before)
+
+
+def test_a_selector_is_paired_with_the_one_that_it_wraps_whatever_their_titles():
+    inner = {"extends": "kmedoids", "params": {"n_init": 1}}
+    catalogue = catalogue_of(
+        renamed={"extends": "kmedoids_in_mgml", "title": "Learned"},
+        changed={"extends": "kmedoids_in_mgml", "params": {"selector": inner}},
+        unrelated={"extends": "rrqr", "title": "k-medoids in name only"},
+    )
+    found = [catalogue.wrapped(name) for name in ("renamed", "changed", "unrelated")]
+    assert found == ["kmedoids", None, None]

@@ -76,6 +76,17 @@ def test_lack_of_memory_fails_the_job_and_the_report_can_be_built_without_it(tmp
     assert "missing" in (project.report / "index.html").read_text()
 
 
+def test_a_dataset_that_cannot_be_read_holds_up_no_other(tmp_path):
+    benchmarks = [{"dataset": name, "budgets": [2]} for name in ("broken", "iris_bundled")]
+    datasets = {"broken": {"path": "broken.npz"}}
+    project = Project(tmp_path, small_study(datasets=datasets, benchmarks=benchmarks))
+    (tmp_path / "broken.npz").write_text("not an array")
+    assert "broken.npz: It is damaged" in project.run(check=False).stderr
+    project.run("reports/study/tables/selection.csv", "--config", "partial=true")
+    statuses = project.table().groupby("dataset").status.agg(set)
+    assert statuses.to_dict() == {"broken": {"missing"}, "iris_bundled": {"ok"}}
+
+
 def test_a_fit_past_its_time_limit_is_stopped_and_the_next_one_runs():
     outcomes = run_guarded([lambda: time.sleep(600), lambda: Outcome({"kept": 1})], time_limit=2)
     assert [outcome.measures["status"] for outcome in outcomes] == ["timeout", "ok"]

@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.neighbors import KNeighborsClassifier
-from support import AWKWARD, ROOT, Project, small_study, write_digits
+from support import AWKWARD, ROOT, Project, small_study, write_digits, write_video
 
 import handful
+from handful.datasets.readers.bundled import photo_film
 from handful.experiments.studies.registry import STUDIES
 
 on_demo = pytest.mark.xdist_group("demo")
@@ -98,18 +99,39 @@ def test_the_notebook_and_snakemakes_report_build(demo):
 def test_the_example_selector_sweeps_and_is_tuned(tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     shutil.copy(ROOT / "examples" / "densest.yaml", tmp_path)
-    assert "densest-" in Project(tmp_path, name="densest").run("--summary").stdout
+    example = Project(tmp_path, name="densest")
+    example.read()
+    assert "densest-" in example.run("--summary").stdout
 
     swept = {"import": "examples/densest.py:Densest", "params": {"n_neighbors": [1, 9]}}
-    tuned = {"extends": "knn3", "params": {"n_neighbors": [6, 1]}, "tune": ["n_neighbors"]}
-    config = small_study({"swept": swept, "knn": tuned}, lineup=["swept"], classifiers=["knn"])
+    # The narrow kernel knows only its training rows, so it would win if tuning scored on those.
+    tuned = {"extends": "svm", "params": {"gamma": [1e6, 0.1, 1e5]}, "tune": ["gamma"]}
+    config = small_study({"swept": swept, "tuned": tuned}, lineup=["swept"], classifiers=["tuned"])
     config["selection"]["datasets"] = [{"dataset": "iris_bundled", "budgets": [3]}]
     project = Project(tmp_path, config)
     project.run()
     rows = project.table().query("sweep.notna()")
     assert set(rows.method) == {"swept[n_neighbors=1]", "swept[n_neighbors=9]"}
-    assert {json.loads(choice)["n_neighbors"] for choice in rows.classifier_tuned} <= {1, 6}
+    assert {json.loads(choice)["gamma"] for choice in rows.classifier_tuned} == {0.1}
+    assert rows.accuracy.min() > 0.7
     assert (project.report / "figures" / "selection" / "sweep_swept_n_neighbors.pdf").exists()
+
+
+def test_the_workflow_and_select_choose_from_the_same_features(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(0)
+    np.save("embedding.npy", rng.normal(size=(80, 70)) * np.linspace(1, 5, 70))
+    write_video("film.mp4", photo_film().samples[::4])
+    datasets = {name: {"path": file} for name, file in (("a", "embedding.npy"), ("b", "film.mp4"))}
+    summaries = {"methods": ["kcenter"], "datasets": [{"dataset": n, "budgets": [9]} for n in "ab"]}
+    project = Project(
+        tmp_path, {"studies": ["summaries"], "datasets": datasets, "summaries": summaries}
+    )
+    project.run("reports/study/tables/summaries.csv")
+    fits = project.table("summaries").query("method == 'kcenter'").set_index("dataset").fit_file
+    for name, entry in datasets.items():
+        expected = handful.select(entry["path"], count=9, method="kcenter").indices
+        assert handful.load_result(fits[name]).arrays(0)["indices"].tolist() == expected.tolist()
 
 
 def test_the_gender_configuration_runs_on_two_folders(tmp_path):
@@ -151,6 +173,6 @@ def test_the_manuals_generated_pages_match_the_published_tables(tmp_path):
     for folder in ("docs/templates", "reports/published"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     Project(tmp_path).run("docs")
-    for page in ("docs/results.md", "docs/replication.md"):
+    for page in ("docs/results.md", "docs/replication.md", "docs/performance.md"):
         assert (tmp_path / page).read_text() == (ROOT / page).read_text()
     assert set(pd.read_csv(ROOT / "reports/published/selection.csv.gz").status) == {"ok"}

@@ -51,6 +51,17 @@ def cells(paths, step):
     return sorted(match[1] for match in found if match)
 
 
+def pretend_upgrade(project, library):
+    record = project.folder / "src" / f"{library}-0.0.dist-info"
+    record.mkdir()
+    version = f"{metadata.version(library)}.post1"
+    (record / "METADATA").write_text(f"Name: {library}\nVersion: {version}\n")
+
+
+def stored_files(project):
+    return {file: file.stat().st_mtime_ns for file in (project.folder / "data").rglob("*.npz")}
+
+
 EVERY_METHOD = ["all_data", "densest", "kmedoids", "random"]
 
 
@@ -111,6 +122,7 @@ def test_adding_a_method_runs_only_its_cells(project):
 
 def test_adding_a_dataset_runs_only_its_cells(project):
     project.configure(study(benchmarks=[BENCHMARK | {"dataset": "wine_bundled"}, BENCHMARK]))
+    project.read()
     stored = [path for path in project.pending() if path.startswith("data/")]
     assert cells(stored, "fit") == EVERY_METHOD
     assert all("wine_bundled" in path for path in stored)
@@ -140,7 +152,64 @@ def test_editing_a_plot_refits_nothing(project):
 
 def test_changing_the_data_reruns_everything_on_it(project):
     edit(project, "mine.csv", "5.1,3.5,1.4", "5.2,3.5,1.4")
+    project.read()
     assert cells(project.pending(), "fit") == EVERY_METHOD
+
+
+def test_editing_a_reader_reads_again_and_refits_nothing(project):
+    before, stored = project.table(), stored_files(project)
+    edit(project, "src/handful/datasets/readers/grids.py", "_HEAD_ROWS = 200", "_HEAD_ROWS = 300")
+    edit(project, "src/handful/datasets/readers/columns.py", "is the label.", "holds the labels.")
+    project.run()
+    (new,) = stored_files(project).keys() - stored.keys()
+    assert new.parent.name == "readings"
+    assert all(stored_files(project)[file] == date for file, date in stored.items())
+    assert project.table().equals(before)
+    assert project.pending() == set()
+
+
+def test_an_edit_to_a_reader_hides_no_other_edit(project):
+    before = project.table().set_index("method")
+    edit(project, "src/handful/datasets/readers/grids.py", "_HEAD_ROWS = 200", "_HEAD_ROWS = 300")
+    edit(project, "densest.py", "np.argsort(spread,", "np.argsort(-spread,")
+    project.run()
+    after = project.table().set_index("method")
+    assert (after.accuracy["densest"] != before.accuracy["densest"]).any()
+    assert after.accuracy.drop("densest").equals(before.accuracy.drop("densest"))
+    assert project.pending() == set()
+
+
+def test_a_reader_that_returns_other_values_reruns_everything_on_them(project):
+    edit(project, "src/handful/datasets/readers/cells.py", "return numbers", "return 2 * numbers")
+    project.read()
+    assert cells(project.pending(), "fit") == EVERY_METHOD
+
+
+def test_a_new_pillow_reruns_images_and_not_tables(project):
+    pretend_upgrade(project, "pillow")
+    assert project.pending() == set()
+    shutil.rmtree(project.folder / "src" / "pillow-0.0.dist-info")
+
+    project.configure(study(benchmarks=[BENCHMARK | {"dataset": "digits"}]))
+    project.read()
+    before = project.pending()
+    pretend_upgrade(project, "pillow")
+    assert cells(project.pending() - before, "fit") == EVERY_METHOD
+
+
+def test_editing_the_selectors_base_leaves_the_data_and_other_methods(project):
+    edit(project, "src/handful/methods/selection/base.py", "= 200_000", "= 100_000")
+    stored = [path for path in project.pending() if path.startswith("data/")]
+    assert cells(stored, "fit") == ["all_data", "kmedoids", "random"]
+    assert all(path.startswith("data/results/") for path in stored)
+
+
+def test_a_function_follows_the_selector_that_wraps_it(project):
+    (project.folder / "first.py").write_text("def first(X, y, budget):\n    return [0, 30, 60]\n")
+    project.configure(study(methods={"first": {"import": "first.py:first"}}, lineup=["first"]))
+    before = project.pending()
+    edit(project, "src/handful/methods/selection/wrapping.py", "The result of", "What came of")
+    assert cells(project.pending() - before, "fit") == ["first"]
 
 
 def test_changing_the_seed_reruns_everything(project):
@@ -149,9 +218,8 @@ def test_changing_the_seed_reruns_everything(project):
 
 
 def test_another_version_of_a_numerical_library_reruns_everything(project):
-    record = project.folder / "src" / "scipy-0.0.dist-info"
-    record.mkdir()
-    (record / "METADATA").write_text(f"Name: scipy\nVersion: {metadata.version('scipy')}.post1\n")
+    pretend_upgrade(project, "scipy")
+    project.read()
     assert cells(project.pending(), "fit") == EVERY_METHOD
 
 

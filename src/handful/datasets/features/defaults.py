@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from handful.core.linear import subsample
 from handful.datasets.dataset import Dataset
 
 # A fade or a change of light is part of what a video shows, so its frames keep their length.
@@ -27,7 +26,7 @@ def _is_embedding(dataset: Dataset) -> bool:
     if dataset.samples.shape[1] <= _EMBEDDING_WIDTH:
         return False
     is_test = np.zeros(len(dataset), bool) if dataset.is_test is None else dataset.is_test
-    rows = subsample(np.flatnonzero(~is_test), _SPREAD_ROWS)
+    rows = np.flatnonzero(~is_test)[:: 1 + len(dataset) // _SPREAD_ROWS]
     spreads = np.sqrt(np.ma.masked_invalid(dataset.samples[rows]).var(axis=0).filled(0))
     spreads = spreads[spreads > 0]
     return bool(len(spreads) and spreads.max() <= _ONE_UNIT * np.median(spreads))

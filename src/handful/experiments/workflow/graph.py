@@ -3,10 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
-
-from snakemake.io import ancient
 
 from handful.experiments.workflow.fingerprints import code_digest, digest
 
@@ -19,8 +16,6 @@ STORED = {
     "fit": ("fitting.fit", "data/results/{name}.fit.npz"),
     "evaluate": ("evaluating.evaluate", "data/results/{name}.scores.npz"),
 }
-# A reading again, under the hash of its content.
-DATASET = "data/datasets/{name}.npz"
 _RUNNER = "handful.experiments.workflow.jobs.runner.run_job"
 
 
@@ -71,18 +66,13 @@ class Graph:
         self.jobs[rule, f"{stem}-{job.key}"] = job
         return pattern.format(name=f"{stem}-{job.key}")
 
-    def link(self, stem: str, reading: str, content: str) -> str:
-        """Add the job that names a reading by its content, and return that path."""
-        self.jobs["dataset", f"{stem}-{content}"] = Job("", {}, [reading], content)
-        return DATASET.format(name=f"{stem}-{content}")
-
     @staticmethod
     def output(rule: str) -> str:
-        return DATASET if rule == "dataset" else STORED[rule][1]
+        return STORED[rule][1]
 
     def inputs(self, rule: str) -> Callable[[Any], list[str]]:
         """Return a rule's input function."""
-        return lambda wildcards: ignoring_dates(self.jobs[rule, wildcards.get("name", rule)].inputs)
+        return lambda wildcards: self.jobs[rule, wildcards.get("name", rule)].inputs
 
     def order(self, rule: str) -> Callable[[Any], str]:
         """Return the function that gives a rule's one parameter: its call, as JSON."""
@@ -94,8 +84,3 @@ class Graph:
             )
 
         return as_json
-
-
-def ignoring_dates(paths: Iterable[str]) -> list[str]:
-    """Mark the datasets: their paths settle their content, so a newer file changes nothing."""
-    return [ancient(path) if Path(path).match(DATASET.format(name="*")) else path for path in paths]

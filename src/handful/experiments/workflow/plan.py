@@ -115,9 +115,9 @@ class Plan(Graph):
             for cell in cells:
                 cell["missing"] = not all(Path(path).exists() for path in _files_of(cell))
         inputs = [path for cell in cells if not cell["missing"] for path in _files_of(cell)]
-        # The section that follows draws their samples.
+        # So that forcing a run, or reporting on it, reaches back to the downloads.
         readings = (self._planner.readings[name] for name in self._planner.datasets(study))
-        inputs += [reading.dataset for reading in readings if reading.is_done]
+        inputs += [reading.path for reading in readings if reading.is_done]
         job = Job.of("tabulating.tabulate", {"cells": cells}, inputs)
         self._add_stamped("table", study, job)
         return job

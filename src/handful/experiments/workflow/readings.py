@@ -4,12 +4,14 @@ Only a reading depends on the reader's code. All later keys start from a hash of
 they are known once it exists, and an edit that leaves the content as it was refits nothing.
 """
 
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 from handful.catalogue.entries import Source
 from handful.catalogue.lookup import Catalogue
 from handful.core.errors import InputError
+from handful.core.files import atomic_write
 from handful.datasets.readers.folders import content_digest
 from handful.datasets.readers.formats import possible_readers
 from handful.experiments.workflow.graph import Graph
@@ -48,7 +50,9 @@ class Readings:
         if not Path(path).exists():
             return Reading(path)
         about = load_result(path).about
-        dataset = self._graph.link(name, path, about["digest"])
+        dataset = f"data/datasets/{name}-{about['digest']}.npz"
+        if not Path(dataset).exists():
+            _link(Path(path), Path(dataset))
         return Reading(path, True, dataset, about["default_features"])
 
     def _add_jobs(self, name: str) -> str:
@@ -71,3 +75,16 @@ class Readings:
         content = None if inputs else [content_digest(Path(path)) for path in paths]
         arguments = source.reading | {"paths": paths}
         return self._graph.store("read", name, inputs, arguments, code, content)
+
+
+def _link(reading: Path, dataset: Path) -> None:
+    """Give a reading a second name.
+
+    No rule does this: it would run again after every reading, and Snakemake would then either
+    rerun all that follows or, behind `ancient`, overlook what is missing there.
+    """
+    with atomic_write(dataset) as draft:
+        try:
+            draft.hardlink_to(reading)
+        except OSError:  # Some file systems have no links.
+            shutil.copyfile(reading, draft)

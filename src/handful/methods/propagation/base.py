@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_consistent_length, column_or_1d
 from sklearn.utils.validation import check_is_fitted
 
-from handful.core.checks import check_count, check_samples, encode_labels, is_missing
+from handful.core.checks import check_choice, check_count, check_samples, encode_labels, is_missing
 from handful.core.neighbours import nearest
 from handful.core.types import Array, Floats, Indices, Mask
 from handful.methods.propagation.graph import shares
@@ -138,6 +138,12 @@ class Propagator(ClassifierMixin, BaseEstimator, ABC):
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
+
+
+def check_balance(balance: Any) -> None:
+    """Refuse what `balanced` does not take."""
+    if not isinstance(balance, bool):
+        check_choice("balance, unless it is True or False,", balance, ("auto",))
 
 
 def balanced(scores: Floats, y: Indices, balance: bool | str) -> Floats:

@@ -9,7 +9,7 @@ from scipy import sparse
 from handful.core.checks import check_between
 from handful.core.neighbours import nearest_others
 from handful.core.types import Floats, Mask
-from handful.methods.propagation.base import Propagator, balanced
+from handful.methods.propagation.base import Propagator, balanced, check_balance
 from handful.methods.propagation.diffusion import SparseDiffusion
 from handful.methods.propagation.graph import adjacency, bandwidth_of, solve_columns
 
@@ -145,6 +145,7 @@ class LGC(_WholeGraph):
     def _check_parameters(self) -> None:
         super()._check_parameters()
         check_between("alpha", self.alpha, 0, 0.999999)
+        check_balance(self.balance)
 
     def _propagate(self, weights: sparse.csr_array, given: Floats, labelled: Mask) -> Floats:
         scores = SparseDiffusion(weights, given, self.alpha).scores

@@ -9,7 +9,7 @@ from handful.core.checks import check_between, check_choice, check_count, check_
 from handful.core.distances import row_blocks
 from handful.core.neighbours import nearest, nearest_others
 from handful.core.types import Floats, Indices
-from handful.methods.propagation.base import Propagator, balanced
+from handful.methods.propagation.base import Propagator, balanced, check_balance
 from handful.methods.propagation.diffusion import DenseDiffusion, SparseDiffusion
 from handful.methods.propagation.graph import adjacency, bandwidth_of, shares
 from handful.methods.propagation.store import admit, smallest
@@ -99,8 +99,7 @@ class PLCP(Propagator):
         check_between("alpha", self.alpha, 0, 0.999999)
         if self.bandwidth is not None:
             check_between("bandwidth", self.bandwidth, 0)
-        if not isinstance(self.balance, bool):
-            check_choice("balance, unless it is True or False,", self.balance, ("auto",))
+        check_balance(self.balance)
         check_choice("form", self.form, ("auto", "dense", "sparse"))
 
     def _fit(self) -> None:

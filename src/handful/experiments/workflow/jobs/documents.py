@@ -1,14 +1,17 @@
-"""Fills a page of the manual with findings, tables and figures from published tidy tables."""
+"""Fills a page of the manual with findings, tables and figures from published tables."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from jinja2 import Template
+from jinja2 import StrictUndefined, Template
+from matplotlib.figure import Figure
 
 from handful.core.errors import unknown
 from handful.core.files import atomic_write, write_text
+from handful.experiments.reporting import performance
 from handful.experiments.reporting.blocks import Block, Finding, Plot, Table
 from handful.experiments.reporting.replication import beside_published
 from handful.experiments.reporting.results import Results
@@ -17,9 +20,15 @@ from handful.experiments.workflow.jobs.reporting import blocks_of_study
 from handful.rendering.style import save_figure
 from handful.rendering.tables import as_markdown, flat, markdown_text
 
+_TIMING_TABLES = {
+    "peers": performance.peer_table,
+    "large": performance.large_table,
+    "estimators": performance.estimator_table,
+}
+
 
 def fill(output: Path, *, published: str, wrapped: dict[str, str], inputs: list[str]) -> None:
-    """The first input is the template. Its functions take a study, as "[subfolder/]study"."""
+    """The first input is the template. Its functions name a study as "[subfolder/]study"."""
 
     @cache
     def results(study: str) -> Results:
@@ -46,18 +55,33 @@ def fill(output: Path, *, published: str, wrapped: dict[str, str], inputs: list[
         block = named(Table, study, name)
         return f"{markdown_text(block.caption)}\n\n{_markdown(block.cells)}"
 
+    def picture(name: str, draw: Callable[[], Figure], dpi: int = 110) -> str:
+        with atomic_write(output.parent / "figures" / f"{name}.png") as draft:
+            save_figure(draw, [draft], dpi=dpi)
+        return f"figures/{name}.png"
+
     def plot(study: str, name: str) -> str:
-        block, path = named(Plot, study, name), f"figures/{Path(study).name}_{name}.png"
-        with atomic_write(output.parent / path) as draft:
-            save_figure(block.draw, [draft], dpi=110)
+        block = named(Plot, study, name)
+        path = picture(f"{Path(study).name}_{name}", block.draw)
         return f"![{name}]({path})\n\n{markdown_text(block.caption)}"
 
     def beside(study: str, source: str) -> str:
         reference = pd.read_csv(Path(published, study).with_name("reference.csv"))
         return _markdown(beside_published(results(study), reference[reference.source == source]))
 
-    template = Template(Path(inputs[0]).read_text(encoding="utf-8"), keep_trailing_newline=True)
-    write_text(output, template.render(findings=findings, table=table, plot=plot, beside=beside))
+    def timings(part: str) -> pd.DataFrame:
+        return pd.read_csv(Path(published, "performance", f"{part}.csv"))
+
+    def timing_table(part: str) -> str:
+        return _markdown(_TIMING_TABLES[part](timings(part)))
+
+    def scaling_plot() -> str:
+        return picture("scaling", partial(performance.scaling_plot, timings("selectors")), dpi=160)
+
+    functions = (findings, table, plot, beside, timings, timing_table, scaling_plot)
+    text = Path(inputs[0]).read_text(encoding="utf-8")
+    template = Template(text, keep_trailing_newline=True, undefined=StrictUndefined)
+    write_text(output, template.render({function.__name__: function for function in functions}))
 
 
 def _markdown(cells: pd.DataFrame) -> str:
