@@ -2,6 +2,7 @@ site_name: Handful
 site_description: Find the few examples that can stand for a dataset.
 use_directory_urls: false # The site then also opens from a disk.
 hooks: [docs/hooks.py]
+extra_css: [docs/site.css]
 
 theme:
   name: readthedocs
@@ -25,6 +26,7 @@ plugins:
             filters: ["!^_"]
             heading_level: 3
             inherited_members: true
+            line_length: 84
             merge_init_into_class: true
             show_bases: false
             show_root_full_path: false

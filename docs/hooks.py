@@ -7,23 +7,21 @@ from pathlib import Path
 from mkdocs.structure.files import File, Files
 
 import handful
+from handful.datasets.dataset import Dataset
 
 _ROOT = Path(__file__).parents[1]
 _LINK = re.compile(r'(?:\]\(|src=")([\w./-]+)')
-# Each section of the API reference takes the names under these modules that no earlier one took.
+# The sections of the API reference. A name goes under the longest package that holds it.
 _SECTIONS = {
-    "Curation": ("curation",),
-    "Selectors that choose their own size": ("methods.selection.editing",),
-    "Selectors": ("methods.selection",),
-    "Classifiers": ("methods.classifiers",),
-    "Learned prototypes, dictionaries and metrics": (
-        "methods.prototypes",
-        "methods.dictionary",
-        "methods.metric",
-    ),
-    "Label propagation": ("methods.propagation",),
-    "Datasets, results and errors": ("",),
+    "handful.curation": "Curation",
+    "handful.methods.selection": "Selectors",
+    "handful.methods.selection.editing": "Selectors that choose their own size",
+    "handful.methods.classifiers": "Classifiers",
+    "handful.methods": "Learned prototypes, dictionaries and metrics",
+    "handful.methods.propagation": "Label propagation",
+    "handful": "Datasets, results and errors",
 }
+_WITHOUT_CONSTRUCTOR = "\n    options: {merge_init_into_class: false}"
 
 
 def on_files(files, config):
@@ -34,6 +32,7 @@ def on_files(files, config):
         for page in pages
         for target in _LINK.findall(page.read_text(encoding="utf-8"))
     }
+    linked |= {_ROOT / path for path in config.extra_css}
     ours = [
         File(path.relative_to(_ROOT).as_posix(), str(_ROOT), config.site_dir, False)
         for path in sorted({*pages, *filter(Path.is_file, linked)})
@@ -45,10 +44,9 @@ def on_page_markdown(markdown, page, **_):
     """Fill the API reference with every public name."""
     if page.file.src_uri != "docs/api.md":
         return markdown
-    left = handful.DEFINING_MODULES | {"Dataset": "handful.datasets.dataset"}
-    for title, packages in _SECTIONS.items():
-        prefixes = tuple(f"handful.{package}" for package in packages)
-        names = [name for name, module in left.items() if module.startswith(prefixes)]
-        entries = [f"::: {left.pop(name)}.{name}" for name in names]
-        markdown += "\n\n".join(["", f"## {title}", *entries])
-    return markdown
+    sections = {package: [f"## {title}"] for package, title in _SECTIONS.items()}
+    for name, module in (handful.DEFINING_MODULES | {"Dataset": Dataset.__module__}).items():
+        options = "" if name not in ("Annotation", "Selection") else _WITHOUT_CONSTRUCTOR
+        package = max(filter(module.startswith, _SECTIONS), key=len)
+        sections[package].append(f"::: {module}.{name}{options}")
+    return "\n\n".join([markdown, *(part for parts in sections.values() for part in parts)])

@@ -11,10 +11,10 @@ __version__ = "0.2.0.dev0"
 _MODULES = {
     "catalogue.fetching": ["load_dataset"],
     "core.errors": ["NotApplicableError"],
-    "curation.annotate": ["annotate"],
-    "curation.annotation": ["Annotation"],
     "curation.select": ["select"],
     "curation.selection": ["Selection"],
+    "curation.annotate": ["annotate"],
+    "curation.annotation": ["Annotation"],
     "experiments.workflow.storage": ["load_result"],
     "methods.classifiers.neighbour": ["NearestNeighbour"],
     "methods.classifiers.sparse": ["SRC"],

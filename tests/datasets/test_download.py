@@ -55,4 +55,4 @@ def test_the_workflow_downloads_a_users_entry(server, tmp_path):
     config = small_study(datasets={"mine": {"files": files}}, benchmarks=benchmarks)
     Project(tmp_path, config).run("--until", "read")
     assert [path.read_bytes() for path in tmp_path.glob("data/raw/*/a.csv")] == [CONTENT]
-    assert len(list(tmp_path.glob("data/datasets/mine-*.npz"))) == 1
+    assert len(list(tmp_path.glob("data/readings/mine-*.npz"))) == 1

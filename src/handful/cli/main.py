@@ -11,11 +11,8 @@ from typing import NoReturn
 
 import handful
 from handful.core.errors import InputError
+from handful.datasets.readers.formats import KNOWN_INPUTS
 
-_INPUT = (
-    "a folder or archive of images, a video, or a CSV, TSV, xlsx, Parquet, ARFF, LIBSVM, npy, "
-    "npz, mat or HDF5 file"
-)
 _OPTIONS = (
     *("per_class", "count", "within", "method", "test", "copy", "suggest", "labels"),
     *("label", "group", "ignore", "keep", "header", "features", "model", "seed"),
@@ -49,7 +46,7 @@ def _yes_or_no(text: str) -> bool:
 
 def _add_shared(command: ArgumentParser) -> None:
     add = command.add_argument
-    add("input", type=Path, metavar="INPUT", help=_INPUT)
+    add("input", type=Path, metavar="INPUT", help=KNOWN_INPUTS)
     add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
     add("--label", metavar="COLUMN", help="the label's column, by name or number; or `none`")
     add("--ignore", metavar="COLUMN", action="append", help="a column that is no feature")

@@ -18,6 +18,10 @@ _FORMATS = {
     "hdf5": ("arrays", ".h5 .hdf5 .hdf"),
     "video": ("video", ".mp4 .m4v .mov .avi .mkv .webm .mpg .mpeg .wmv"),
 }
+KNOWN_INPUTS = (
+    "a folder or archive of images, a video, or a CSV, TSV, xlsx, Parquet, ARFF, LIBSVM, npy, "
+    "npz, mat or HDF5 file"
+)
 _PLAIN_TEXT = ("", ".txt", ".t", ".dat", ".data", ".scale")
 
 
@@ -34,10 +38,7 @@ def format_of(path: Path) -> str:
     for name, (_, suffixes) in _FORMATS.items():
         if suffix in suffixes.split():
             return name
-    raise InputError(
-        f"Handful cannot read {suffix} files. Give a folder or archive of images, a video, or "
-        "a CSV, TSV, xlsx, Parquet, ARFF, LIBSVM, npy, npz, mat or HDF5 file."
-    )
+    raise InputError(f"Handful cannot read {suffix} files. Give {KNOWN_INPUTS}.")
 
 
 def possible_readers(path: Path, format: str | None = None) -> list[str]:
