@@ -1,21 +1,16 @@
-def once_read(inputs, studies, stamps=lambda wildcards: []):
-    """Input functions for a job whose key is known only when its studies' data has been read.
+def once_read(inputs, studies, stamps):
+    """The input function of a job whose key is known only when its studies' data has been read.
 
-    Until then it asks for the readings and for what can run already, and Snakemake plans it
-    again after each.
+    Until then it asks for the readings and for what can run already, and Snakemake calls it again
+    after each. It names them itself: behind `checkpoints.read.get`, an existing output would pass
+    for fresh and nothing would be read.
     """
 
-    def known(wildcards):
+    def paths(wildcards):
         unread = plan.unread(studies(wildcards))
         return inputs(wildcards) + (unread or stamps(wildcards))
 
-    def awaited(wildcards):
-        for path in plan.unread(studies(wildcards)):
-            checkpoints.read.get(name=Path(path).stem)
-        return []
-
-    # In this order, a reading that appears between the two is waited for, not missed.
-    return [awaited, known]
+    return paths
 
 
 def study_inputs(rule):

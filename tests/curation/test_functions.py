@@ -105,8 +105,39 @@ def test_the_index_names_the_rows_and_is_no_feature():
 def test_labels_that_are_also_a_column_do_not_leak_into_the_features():
     rng = np.random.default_rng(0)
     frame = pd.DataFrame({"noise": rng.normal(size=400), "kind": rng.choice(["a", "b"], 400)})
-    for y in (frame.kind, (frame.kind == "a").astype(int)):
-        assert hf.select(frame, y, per_class=5).cost.value.max() < 0.6
+    renamed, finer = (frame.kind == "a").to_numpy(), frame.kind + rng.choice(["1", "2"], 400)
+    for column, y in [
+        (frame.kind, frame.kind),
+        (frame.kind, renamed),
+        (frame.kind.mask(frame.index < 9), renamed),
+        (pd.Series(renamed, dtype="Int64").mask(frame.index < 9), renamed),
+        (finer, finer.str[0]),
+    ]:
+        assert hf.select(frame.assign(kind=column), y, per_class=5).cost.value.max() < 0.6
+
+
+def test_a_mask_marks_gaps():
+    gaps = np.random.default_rng(0).random(X.shape) < 0.1
+    masked, plain = np.ma.masked_array(np.where(gaps, -9999, X), gaps), np.where(gaps, np.nan, X)
+    assert hf.select(masked, Y, count=9).cost.equals(hf.select(plain, Y, count=9).cost)
+
+
+def test_ignored_and_binary_columns_change_nothing():
+    plain = pd.DataFrame(X).assign(kind=Y)
+    extra = plain.assign(vector=list(X[::-1, :3]), photo=[b"\xff\xd8%d" % i for i in range(len(Y))])
+    options = {"label": "kind", "count": 9, "test": plain[1::2]}
+    expected = hf.select(plain[::2].drop(columns=0), **options)
+    assert hf.select(extra[::2], ignore=["vector", 0], **options).cost.equals(expected.cost)
+
+
+def test_rows_are_not_copied_from_a_file_that_has_changed(handful, wine, monkeypatch):
+    result = hf.select("wine.csv", per_class=1)
+    monkeypatch.setenv("HOME", str(Path.cwd() / "home"))
+    result.save("~/first", copy=True)
+    assert pd.read_csv("home/first/selected_rows.csv").target.tolist() == [0, 1, 2]
+    wine[:0:-1].to_csv("wine.csv", index=False)
+    with pytest.raises(ValueError, match="has changed since"):
+        result.save("second", copy=True)
 
 
 def test_the_cost_is_scikit_learns_on_a_test_set():
@@ -161,7 +192,11 @@ FRAME = pd.DataFrame(X).assign(kind=Y)
         ((X, Y), {"count": 6, "ignore": "a"}, "`ignore` does not apply to array"),
         ((X, Y), {"count": 6, "method": hf.KMedoids}, "is not a selector"),
         ((X, Y), {"count": 6, "test": (X[:, 1:], Y)}, "have the shape"),
-        ((X, Y), {"count": 6, "test": X}, "test set has no label"),
+        ((X, Y), {"count": 6, "test": X}, r"a pair \(X, y\)"),
+        ((X, Y), {"count": 6, "test": (FRAME, Y)}, "should be an array"),
+        ((FRAME,), {"count": 6, "label": "kind", "test": FRAME.drop(columns=2)}, "no column '2'"),
+        ((FRAME,), {"count": 6, "label": FRAME.kind}, "go in as y"),
+        ((X, X[:, 0]), {"count": 6}, "Leave y out"),
         ((FRAME, Y), {"count": 6, "label": "kind"}, "not both"),
         ((FRAME, FRAME.kind[::-1]), {"count": 6}, "another order"),
         ((FRAME,), {"count": 6, "label": "knid"}, "Did you mean 'kind'"),

@@ -126,3 +126,9 @@ def test_a_selector_is_paired_with_the_one_that_it_wraps_whatever_their_titles()
     )
     found = [catalogue.wrapped(name) for name in ("renamed", "changed", "unrelated")]
     assert found == ["kmedoids", None, None]
+
+
+def test_asking_for_everything_beside_one_study_shows_everything():
+    plan = plan_of()
+    assert plan.shown({"metric", "notebook"}) == ["metric"]
+    assert plan.shown({"metric", "figures"}) == plan.shown(set()) == plan.studies

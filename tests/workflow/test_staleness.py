@@ -156,6 +156,14 @@ def test_changing_the_data_reruns_everything_on_it(project):
     assert cells(project.pending(), "fit") == EVERY_METHOD
 
 
+@pytest.mark.parametrize("target", ["tables/selection.csv", "index.html"])
+def test_a_file_target_notices_new_data(project, target):
+    edit(project, "mine.csv", "5.1,3.5,1.4", "5.2,3.5,1.4")
+    said = project.run("--dry-run", f"reports/study/{target}").stdout
+    assert re.search(r"\nread +1\n", said)
+    assert re.search(r"\ntable +1\n", said)
+
+
 def test_editing_a_reader_reads_again_and_refits_nothing(project):
     before, stored = project.table(), stored_files(project)
     edit(project, "src/handful/datasets/readers/grids.py", "_HEAD_ROWS = 200", "_HEAD_ROWS = 300")
@@ -172,11 +180,10 @@ def test_an_edit_to_a_reader_hides_no_other_edit(project):
     before = project.table().set_index("method")
     edit(project, "src/handful/datasets/readers/grids.py", "_HEAD_ROWS = 200", "_HEAD_ROWS = 300")
     edit(project, "densest.py", "np.argsort(spread,", "np.argsort(-spread,")
-    project.run()
+    project.run("reports/study/tables/selection.csv")
     after = project.table().set_index("method")
     assert (after.accuracy["densest"] != before.accuracy["densest"]).any()
-    assert after.accuracy.drop("densest").equals(before.accuracy.drop("densest"))
-    assert project.pending() == set()
+    assert after.drop("densest").equals(before.drop("densest"))
 
 
 def test_a_reader_that_returns_other_values_reruns_everything_on_them(project):

@@ -20,7 +20,7 @@ def annotation_folder(
     folder: str | PathLike[str], source: Path | None, *, has_labels: bool
 ) -> OutputFolder:
     """Open the folder for an annotation, or refuse it if a user's file is in the way."""
-    return OutputFolder(Path(folder), "annotate", source, ["labels.csv"] * has_labels)
+    return OutputFolder(Path(folder).expanduser(), "annotate", source, ["labels.csv"] * has_labels)
 
 
 class Annotation(Result):

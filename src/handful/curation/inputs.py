@@ -31,7 +31,7 @@ _MAX_SEED = 2**31 - 1
 
 def path_of(data: Any) -> Path | None:
     """Return the path that `data` is, or None if it holds the samples itself."""
-    return Path(data) if isinstance(data, str | PathLike) else None
+    return Path(data).expanduser() if isinstance(data, str | PathLike) else None
 
 
 def name_of(data: Any) -> str:
@@ -68,7 +68,9 @@ def load_input(
     """
     options = {name: value for name, value in given.items() if value is not None}
     for name in {"ignore", "keep"} & set(options):
-        options[name] = [options[name]] if isinstance(options[name], str) else list(options[name])
+        options[name] = list(options[name]) if is_list_like(options[name]) else [options[name]]
+    if is_list_like(options.get("label")):
+        raise InputError("`label` names a column. The labels themselves go in as y.")
     format = _format(data)
     if for_embeddings and format in ("images", "video"):
         options["size"] = _EMBEDDING_SIZE
@@ -100,12 +102,21 @@ def _read(data: Any, options: dict[str, Any], like: Dataset | None = None) -> Da
 
 def _with_test_set(train: Dataset, test: Any, options: dict[str, Any]) -> Dataset:
     # Values that came beside the training samples say nothing about the test samples.
-    options = {name: value for name, value in options.items() if name != "y"}
+    options = dict(options)
+    y = options.pop("y", None)
     if is_list_like(options.get("group")):
         del options["group"]
     if isinstance(test, tuple) and len(test) == 2:
         test, options["y"] = test
         options.pop("label", None)
+    elif y is not None and not (path_of(test) or isinstance(test, Dataset)):
+        raise InputError("The test set has no labels. With y, give `test` as a pair (X, y).")
+    is_table = _format(test) in (*TABLES, "DataFrame")
+    if not (path_of(test) or isinstance(test, Dataset)) and is_table != bool(train.columns):
+        form = (
+            "a DataFrame, as the data is a table" if train.columns else "an array, as the data is"
+        )
+        raise InputError(f"The samples of `test` should be {form}.")
     try:
         tested = _read(test, options, train)
     except InputError as error:

@@ -121,7 +121,7 @@ def select(
         keep=keep,
         header=header,
     )
-    everything = _usable(everything, size, has_test=test is not None)
+    everything = _usable(everything, size, has_test=test is not None, has_y=y is not None)
     if everything.kind == "video" and not method:
         selector = selector_named("shot_medoids", seed)
     features, extraction = extraction_for(everything, features, model, seed)
@@ -178,7 +178,7 @@ def _selector(method: Any, size: Size, seed: int) -> Any:
     return clone(selector) if selector is method else selector
 
 
-def _usable(dataset: Dataset, size: Size, *, has_test: bool) -> Dataset:
+def _usable(dataset: Dataset, size: Size, *, has_test: bool, has_y: bool) -> Dataset:
     if dataset.is_test is not None and dataset.is_labelled:
         tested, known = (
             set(dataset.labels[rows]) - {""} for rows in (dataset.is_test, ~dataset.is_test)
@@ -193,10 +193,12 @@ def _usable(dataset: Dataset, size: Size, *, has_test: bool) -> Dataset:
     if len(dataset.classes) < 2 and (size.within is not None or has_test):
         raise InputError("`within` and `test` measure accuracy, which needs two classes or more.")
     if not dataset.is_labelled and size.per_class:
-        raise InputError("`per_class` needs labels, and none were found. Use `count`, or `label`.")
+        advice = ", or name their column with `label`" * bool(dataset.columns)
+        raise InputError(f"`per_class` needs labels, and none were found. Use `count`{advice}.")
     if not dataset.is_images and len(dataset.classes) > max(20, len(dataset) / 2):
+        advice = "Leave y out." if has_y else 'Name another with `label`, or give `label="none"`.'
         raise InputError(
             f"The label has {len(dataset.classes):,} values in {len(dataset):,} samples, so it is "
-            'no class. Name another with `label`, or give `label="none"`.'
+            f"no class. {advice}"
         )
     return dataset

@@ -22,7 +22,7 @@ _FILES = ("selected.csv", "rejected.csv", "cost.csv", "report.html")
 
 def selection_folder(folder: str | PathLike[str], source: Path | None) -> OutputFolder:
     """Open the folder for a selection, or refuse it if a user's file is in the way."""
-    return OutputFolder(Path(folder), "select", source, _FILES)
+    return OutputFolder(Path(folder).expanduser(), "select", source, _FILES)
 
 
 class Selection(Result):
@@ -43,6 +43,7 @@ class Selection(Result):
     def __init__(self, shortlist: Shortlist, source: Path | None, header: bool | None) -> None:
         self._shortlist, self._header = shortlist, header
         self._source = source and source.absolute()
+        self._version = _version(self._source)
 
     @property
     def indices(self) -> Indices:
@@ -99,6 +100,8 @@ class Selection(Result):
         """
         if copy and not self._source:
             raise InputError("`copy` needs a file or folder as input. Index the data by `indices`.")
+        if copy and _version(self._source) != self._version:
+            raise InputError(f"{self._source} has changed since it was read. Select again to copy.")
         output = selection_folder(folder, self._source)
         progress("Writing the report")
         with output.replacing() as draft:
@@ -108,3 +111,10 @@ class Selection(Result):
             if copy and self._source:
                 chosen = self._shortlist.dataset.subset(self._shortlist.picks)
                 copy_out(self._source, self._header, chosen, draft)
+
+
+def _version(source: Path | None) -> tuple[int, int] | None:
+    """Tell one state of a file from another: its samples are copied by their positions."""
+    return (
+        (source.stat().st_size, source.stat().st_mtime_ns) if source and source.is_file() else None
+    )

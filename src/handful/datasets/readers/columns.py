@@ -34,7 +34,7 @@ def table_dataset(
     cells, notes = table.cells, list(table.notes)
     if cells.empty:
         raise InputError("It has no rows of data.")
-    ignored = [find_column(cells, name) for name in ignore]
+    ignored = [found for name in ignore for found in _named(cells, name, like is None)]
     group = None if group is None else find_column(cells, group)
     free = cells.drop(columns=[*ignored, *filter(None, [group])])
     if label is None:
@@ -69,16 +69,31 @@ def table_dataset(
     return dataset.without(np.isfinite(dataset.samples).sum(axis=1) == 0, "no values")
 
 
-def find_column(cells: pd.DataFrame, wanted: str) -> str:
+def find_column(cells: pd.DataFrame, wanted: str, *, by_number: bool = True) -> str:
     """Find a column by its name in any case, or by its number from 1 (-1 is the last)."""
     wanted = str(wanted).strip()
     names = [name for name in cells if name == wanted]
     names += [name for name in cells if name.casefold() == wanted.casefold()]
-    if not names and re.fullmatch(r"-?\d+", wanted) and 0 < abs(int(wanted)) <= cells.shape[1]:
+    is_number = by_number and re.fullmatch(r"-?\d+", wanted)
+    if not names and is_number and 0 < abs(int(wanted)) <= cells.shape[1]:
         names = [cells.columns[int(wanted) - (int(wanted) > 0)]]
     if not names:
         raise unknown("column", wanted, cells.columns)
     return names[0]
+
+
+def _named(cells: pd.DataFrame, wanted: str, is_required: bool) -> list[str]:
+    """Find a column, or all that a column of lists became. A test set need not have it."""
+    if elements := [
+        name for name in cells if _ELEMENT.fullmatch(name) and name.rpartition("[")[0] == wanted
+    ]:
+        return elements
+    try:
+        return [find_column(cells, wanted)]
+    except InputError:
+        if is_required:
+            raise
+        return []
 
 
 def _guess_label(cells: pd.DataFrame, table: Table, is_expected: bool) -> str | None:
@@ -157,10 +172,11 @@ def _same_features(
     for feature in columns:
         name, _, value = feature.partition(" = ")
         if feature in cells or not value:
-            numbers = as_numbers(cells[find_column(cells, feature)], decimal_comma=decimal_comma)
+            column = cells[find_column(cells, feature, by_number=False)]
+            numbers = as_numbers(column, decimal_comma=decimal_comma)
             features[feature] = np.full(len(cells), np.nan) if numbers is None else numbers
         else:
-            features[feature] = _indicator(cells[find_column(cells, name)], value)
+            features[feature] = _indicator(cells[find_column(cells, name, by_number=False)], value)
     return features
 
 

@@ -25,4 +25,9 @@ def _columns_of(name: str, cells: pd.Series) -> pd.DataFrame:
 
 
 def _numbers_or_text(cells: pd.Series) -> pd.Series:
-    return cells if is_numeric_dtype(cells) and not is_bool_dtype(cells) else clean_text(cells)
+    if is_numeric_dtype(cells) and not is_bool_dtype(cells):
+        return cells
+    try:
+        return clean_text(cells)
+    except UnicodeDecodeError:  # Binary data is no feature, and counts as an empty column.
+        return pd.Series("", cells.index, dtype="string")

@@ -44,8 +44,10 @@ def _read_frame(
             raise InputError("Give the labels as `y`, or name their column as `label`, not both.")
         labels = _per_sample("y", y, len(frame), frame.index)
         if like is None:  # A column that holds the labels would give them away.
-            leaks = [name for name in cells if _divide_alike(cells[name], labels)]
-            notes = [f"{name!r} repeats y, and is not a feature." for name in leaks]
+            leaks = [
+                n for n in cells if n == str(getattr(y, "name", "")) or _holds(cells[n], labels)
+            ]
+            notes = [f"{name!r} holds y, and is not a feature." for name in leaks]
             cells = cells.drop(columns=leaks)
         cells, label = _with_column(cells, "y", labels)
     if pd.api.types.is_list_like(group):
@@ -61,6 +63,8 @@ def _read_frame(
 def _read_array(data: Any, y: Any = None, group: Any = None) -> Dataset:
     try:
         X = data if sparse.issparse(data) else np.asarray(data)
+        if np.ma.is_masked(data):
+            X = data.astype(float).filled(np.nan)
     except ValueError as error:
         raise InputError(f"The samples should all have one shape: {error}") from error
     if X.ndim == 0 or X.dtype.kind not in "biuf":
@@ -94,18 +98,19 @@ def _per_sample(
     is_indexed = index is not None and isinstance(values, pd.Series | pd.DataFrame)
     if is_indexed and not column.index.equals(index) and column.index.isin(index).all():
         raise InputError(
-            f"`{name}` has the DataFrame's index in another order. Pass {name}.loc[data.index] to "
-            f"match them by index, or {name}.to_numpy() to match them by position."
+            f"`{name}` has the DataFrame's index in another order. Put it in the same order, or "
+            f"pass {name}.to_numpy() to match them by position."
         )
     return labels_in(column.reset_index(drop=True))
 
 
-def _divide_alike(column: pd.Series, labels: np.ndarray) -> bool:
-    """Say whether a column holds the labels under any names, wherever there is a label."""
-    known = labels != ""
-    return known.any() and np.array_equal(
-        pd.factorize(column[known])[0], pd.factorize(labels[known])[0]
+def _holds(column: pd.Series, labels: np.ndarray) -> bool:
+    """Say whether a column holds the labels under any names, apart from gaps in either."""
+    known = (
+        (labels != "") & column.notna().to_numpy() & (column != "").to_numpy(bool, na_value=False)
     )
+    ours, theirs = pd.factorize(column[known])[0], pd.factorize(labels[known])[0]
+    return bool(known.sum() > (labels != "").sum() / 2 and np.array_equal(ours, theirs))
 
 
 def _with_column(cells: pd.DataFrame, name: str, values: np.ndarray) -> tuple[pd.DataFrame, str]:

@@ -80,8 +80,9 @@ class Plan(Graph):
         return [p for (r, name), p in self._stamps.items() if name in names and rule in (r, None)]
 
     def shown(self, targets: Iterable[str]) -> list[str]:
-        """The studies among `targets`, or all if it names none."""
-        return [study for study in self.studies if study in targets] or self.studies
+        """The studies among `targets`, or all if it names none or asks for all."""
+        named = [study for study in self.studies if study in targets]
+        return named if named and {"all", "figures"}.isdisjoint(targets) else self.studies
 
     def closing_message(self, targets: Iterable[str]) -> str:
         """List the measurements that have no value, and say where the report is."""
