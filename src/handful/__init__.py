@@ -56,6 +56,8 @@ _MODULES = {
     "methods.selection.smrs.decremental": ["DSMRS", "LiteralDSMRS"],
     "methods.selection.smrs.single": ["SMRS"],
     "methods.selection.smrs.solver": ["solve_smrs"],
+    "methods.selection.tailored.rmhc": ["RMHC"],
+    "methods.selection.tailored.selector": ["TailoredSelector"],
     "methods.selection.wrapping": ["FunctionSelector", "InSpace"],
 }
 DEFINING_MODULES = {name: f"handful.{path}" for path, names in _MODULES.items() for name in names}

@@ -32,6 +32,7 @@ SMALL = {
     "Screened": {"selector": handful.KMedoids(3)},
     "InSpace": {"transformer": PCA(1), "selector": handful.KMedoids(3)},
     "FunctionSelector": {"function": first_rows},
+    "RMHC": {"n_fits": 5},
     "CHC": {"n_evaluations": 200},
     "RandomisedColumns": {"n_init": 2},
     "LGMMCE": {"n_epochs": 10, "max_prototypes": 2},
@@ -207,7 +208,7 @@ def workers(monkeypatch):
 SERIAL = {
     *("AllData", "RandomSelector", "UniformSelector", "FunctionSelector", "InSpace", "Screened"),
     *("AffinityPropagation", "FacilityLocation", "KMeansNearest", "KMedoids", "ShotMedoids"),
-    *("CHC", "FCNN", "LearnedPrototypes", "NearestSubspace"),
+    *("CHC", "FCNN", "LearnedPrototypes", "NearestSubspace", "RMHC"),
 }
 
 
@@ -223,7 +224,9 @@ def test_equidistant_points_give_one_answer_on_any_number_of_threads(name, worke
     assert bool(workers) == (name not in SERIAL)
 
 
-@pytest.mark.parametrize("name", ["SMRS", "MarginSelector", "RRQR", "KMedoids", "FacilityLocation"])
+@pytest.mark.parametrize(
+    "name", ["SMRS", "MarginSelector", "TailoredSelector", "RRQR", "KMedoids", "FacilityLocation"]
+)
 def test_input_large_enough_for_blas_to_use_threads_gives_the_same_picks(name):
     X, y = np.random.default_rng(0).normal(size=(900, 250)), np.arange(900) % 3
     with threadpool_limits(1):

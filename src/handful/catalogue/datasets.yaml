@@ -364,6 +364,71 @@ heart:
   terms: "CC BY 4.0 (UCI Machine Learning Repository); LIBSVM is BSD-3-Clause"
   shaped_defaults: true
 
+adult_test:
+  title: Adult (test part)
+  files:
+    - name: adult-test.csv
+      checksum: sha256:72567b94f5c1a6f8501377dd80f93892c3848ff071cf91ba47e00b0785a28074
+      urls:
+        - https://raw.githubusercontent.com/jbrownlee/Datasets/d20fcb6402ae34e653d4513b00f39257bb37ed7f/adult-test.csv
+  options: {label: -1}
+  layout: "CSV without a header; label last; 16,281 rows, 6 numbers and 8 categories"
+  credit: "UCI Adult; Becker & Kohavi 1996"
+  terms: "CC BY 4.0 (UCI Machine Learning Repository)"
+  shaped_defaults: true
+
+bank_marketing:
+  title: Bank marketing
+  files:
+    - name: bank-additional.csv
+      checksum: sha256:7e59cf650004d65d1c9d6b08553bad2ee9a9ad70d594f536e3c584ee6ed5df50
+      urls:
+        - https://raw.githubusercontent.com/urfie/datasets/50e43c3112f1cdb77161aa0ffc7d84a120ebcb55/bank-additional.csv
+  options: {label: "y"}
+  layout: "CSV; 4,119 rows, 10 numbers and 10 categories; duration leaks the label, and is left in"
+  credit: "UCI Bank Marketing; Moro, Cortez & Rita, Decision Support Systems 2014"
+  terms: "CC BY 4.0 (UCI Machine Learning Repository)"
+  shaped_defaults: true
+
+online_shoppers:
+  title: Online shoppers
+  files:
+    - name: online_shoppers_intention.csv
+      checksum: sha256:1dccbeb029369ceee2a94c6abf4f31952916176593722e895a2716d689eea023
+      urls:
+        - https://raw.githubusercontent.com/manoj-arasada/OnlineShoppersIntention/006a74d523ad1996fddb3eade2bb6714909d8a77/online_shoppers_intention.csv
+  options: {label: Revenue}
+  layout: "CSV; 12,330 rows, 17 features"
+  credit: "UCI Online Shoppers Purchasing Intention; Sakar et al., Neural Computing and Applications 2019"
+  terms: "CC BY 4.0 (UCI Machine Learning Repository)"
+  shaped_defaults: true
+
+california_housing:
+  title: California housing
+  files:
+    - name: housing.csv
+      checksum: sha256:8a3727f4cf54ac1a327f69b1d5b4db54c5834ea81c6e4efc0d163300022a685e
+      urls:
+        - https://raw.githubusercontent.com/ageron/handson-ml2/1e2115277b50f6c584cd668fa30e3af309a5b136/datasets/housing/housing.csv
+  options: {label: median_house_value, target: number}
+  layout: "CSV; 20,640 rows; the target is capped at 500,001"
+  credit: "Pace & Barry, Sparse spatial autoregressions, 1997; 1990 US census; version of A. Geron"
+  terms: "US census data from StatLib; no licence stated"
+  shaped_defaults: true
+
+concrete:
+  title: Concrete
+  files:
+    - name: concrete.csv
+      checksum: sha256:d7d8bd087f832935e902bcb2687667238cac3fe06799677a93ca2f46dce8db02
+      urls:
+        - https://raw.githubusercontent.com/stedy/Machine-Learning-with-R-datasets/ff933238d9c30da179b7e3ad4b6ca938d67efc53/concrete.csv
+  options: {label: strength, target: number}
+  layout: "CSV; 1,030 rows, 8 features; the target is in MPa"
+  credit: "UCI Concrete Compressive Strength; I-Cheng Yeh, Cement and Concrete Research 1998"
+  terms: "CC BY 4.0 (UCI Machine Learning Repository)"
+  shaped_defaults: true
+
 cifar10:
   title: CIFAR-10
   files:
@@ -432,6 +497,14 @@ breast_cancer:
   credit: "UCI Breast Cancer Wisconsin (Diagnostic); Street, Wolberg & Mangasarian 1993"
   terms: "CC BY 4.0 (UCI Machine Learning Repository)"
   shaped_defaults: true
+
+diabetes:
+  title: Diabetes
+  reader: handful.datasets.readers.bundled.read_sklearn
+  options: {name: diabetes}
+  layout: "442 rows, 10 features, a numeric target"
+  credit: "Efron, Hastie, Johnstone & Tibshirani, Least Angle Regression, 2004"
+  terms: "Distributed with scikit-learn"
 
 digits_threes:
   extends: digits

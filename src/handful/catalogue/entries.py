@@ -71,6 +71,8 @@ class Method(Strict):
     params: Parameters = {}
     tune: list[str] = []
     tune_for: Name = "nn"
+    regressor: Name | None = None
+    per_classifier: bool = False
     title: str | None = None
     citation: str = ""
     role: Literal["", "chance", "ceiling"] = ""

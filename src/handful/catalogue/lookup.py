@@ -13,6 +13,7 @@ from handful.catalogue.entries import Entries, Method, Source
 from handful.catalogue.loading import FUNCTION_WRAPPER, Spec, is_spec, load
 from handful.catalogue.variants import Variant
 from handful.core.errors import InputError, unknown
+from handful.methods.models.table import MODELS, title_of
 
 Entry = TypeVar("Entry", Method, Source)
 
@@ -23,7 +24,9 @@ class Catalogue:
     def __init__(self, theirs: Entries | None = None) -> None:
         ours = _read("methods.yaml")
         datasets = _read("datasets.yaml")
-        self._our_methods = {name: Method.read(entry) for name, entry in ours["methods"].items()}
+        methods = ours["methods"]
+        methods |= {name: entry | methods.get(name, {}) for name, entry in _model_entries()}
+        self._our_methods = {name: Method.read(entry) for name, entry in methods.items()}
         self._our_sources = {name: Source.read(entry) for name, entry in datasets.items()}
         self._theirs = theirs or Entries()
         self._features = ours["features"] | self._theirs.features
@@ -69,9 +72,17 @@ class Catalogue:
                 _check_parameters(step, f"features.{name}")
         return steps
 
-    def variants(self, name: str) -> list[Variant]:
-        """Expand a method's list-valued parameters: each is swept, unless `tune` names it."""
-        method = self.method(name)
+    def variants(self, name: str, *, is_number: bool = False) -> list[Variant]:
+        """Expand a method's list-valued parameters: each is swept, unless `tune` names it.
+
+        For a numeric target, a classifier's `regressor` stands in under its name.
+        """
+
+        def suited(name: str) -> Method:
+            method = self.method(name)
+            return self.method(method.regressor) if is_number and method.regressor else method
+
+        method = suited(name)
         spec = self._spec(method)
         if name in self._theirs.methods:
             _check_parameters(spec, f"methods.{name}")
@@ -83,7 +94,7 @@ class Catalogue:
             raise InputError(f"methods.{name}: {empty[0]} lists no values.")
         classifier = None
         if method.tune:
-            classifier_spec = self._spec(self.method(method.tune_for))
+            classifier_spec = self._spec(suited(method.tune_for))
             classifier = _with(classifier_spec, _grid(dict(_list_parameters(classifier_spec)))[0])
         choices = _grid({key: lists[key] for key in method.tune})
         return [
@@ -126,6 +137,16 @@ def _read(name: str) -> dict[str, Any]:
     return yaml.safe_load(files("handful.catalogue").joinpath(name).read_text(encoding="utf-8"))
 
 
+def _model_entries() -> Iterator[tuple[str, dict[str, Any]]]:
+    for name, model in MODELS.items():
+        path, params = model.classifier
+        regressor = model.regressor and f"{name}_regressor"
+        yield name, {"import": path, "params": params, "title": model.title, "regressor": regressor}
+        if regressor and model.regressor:
+            (path, params), title = model.regressor, title_of(name, is_number=True)
+            yield regressor, {"import": path, "params": params, "title": title}
+
+
 def _is_entry(value: Any) -> bool:
     return isinstance(value, dict) and ("import" in value or "extends" in value)
 
@@ -147,6 +168,8 @@ def _merge(parent: Entry, child: Entry, *, keep_title: bool = False) -> Entry:
     changes = {name: getattr(child, name) for name in child.model_fields_set}
     for name in {"params", "options"} & set(changes):
         changes[name] = getattr(parent, name) | changes[name]
+    if "regressor" in type(parent).model_fields:  # The parent's would ignore the child's changes.
+        changes.setdefault("regressor", None)
     # Two entries under one title could not be told apart in a figure.
     return parent.model_copy(update=changes if keep_title else {"title": None} | changes)
 

@@ -135,11 +135,11 @@ methods:
   median_distance:
     {import: handful.methods.quality.detectors.MedianDistance, title: Distance to class median}
 
-  # Classifiers
-  nn: {import: handful.NearestNeighbour, title: NN}
-  ns: {import: handful.NearestSubspace, title: NS}
-  src: {import: handful.SRC, title: SRC, citation: "Wright et al. 2009"}
-  svm: {import: sklearn.svm.SVC, params: {C: 10}, title: SVM}
+  # Classifiers. Those of methods/models/table.py are filled in from there, or added at the end.
+  nn: {}
+  ns: {}
+  src: {citation: "Wright et al. 2009"}
+  svm: {}
   linear_svm: {import: sklearn.svm.SVC, params: {kernel: linear, C: 100}, title: Linear SVM}
   knn3: {extends: nn, params: {n_neighbors: 3}, title: 3-NN}
 
@@ -152,6 +152,10 @@ methods:
   pca: {import: sklearn.decomposition.PCA, params: {n_components: 50}}
   random_projection:
     {import: sklearn.random_projection.GaussianRandomProjection, params: {n_components: 100}}
+
+  # Wrappers, which train each classifier of a study while they choose for it
+  tailored: {import: handful.TailoredSelector, per_classifier: true, title: Tailored}
+  rmhc: {import: handful.RMHC, per_classifier: true, title: RMHC}
 
 features:
   auto: [] # Whichever of the others suits the dataset.

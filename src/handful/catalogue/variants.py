@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from handful.catalogue.entries import Method
@@ -27,6 +27,20 @@ class Variant:
     def title(self) -> str:
         title = self.method.title or self.entry
         return f"{title} ({sweep_label(self.sweep)})" if self.sweep else title
+
+    @property
+    def is_wrapper(self) -> bool:
+        """Whether it is fitted for each classifier: one that names its `model` is not."""
+        return self.method.per_classifier and "model" not in self.method.params
+
+    def with_model(self, classifier: "Variant") -> "Variant":
+        """Give a wrapper its classifier. Of a tuned one it gets the first setting."""
+        model = {"model": classifier.candidates[0]["spec"]}
+        candidates = [
+            one | {"spec": one["spec"] | {"params": one["spec"]["params"] | model}}
+            for one in self.candidates
+        ]
+        return replace(self, candidates=candidates, classifier=self.classifier and model["model"])
 
     @property
     def recipe(self) -> dict[str, Any]:

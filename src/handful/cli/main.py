@@ -12,9 +12,11 @@ from typing import NoReturn
 import handful
 from handful.core.errors import InputError
 from handful.datasets.readers.formats import KNOWN_INPUTS
+from handful.methods.models.table import MODELS
 
 _OPTIONS = (
     *("per_class", "count", "within", "method", "test", "copy", "suggest", "labels"),
+    *("share", "for_model", "include", "exclude", "target"),
     *("label", "group", "ignore", "keep", "header", "features", "model", "seed"),
 )
 
@@ -33,7 +35,8 @@ def _as_flags(message: str) -> str:
     """Messages name options as Python does. Respell `label="none"` as --label none."""
 
     def as_flag(match: re.Match[str]) -> str:
-        return " ".join(filter(None, [f"--{match[1].replace('_', '-')}", match[2]]))
+        flag = match[1].replace("for_model", "for").replace("_", "-")
+        return " ".join(filter(None, [f"--{flag}", match[2]]))
 
     return re.sub(rf'`({"|".join(_OPTIONS)})(?:="(\w+)")?`', as_flag, message)
 
@@ -42,6 +45,13 @@ def _yes_or_no(text: str) -> bool:
     if text not in ("yes", "no"):
         raise ArgumentTypeError(f"{text!r} is neither yes nor no")
     return text == "yes"
+
+
+def _share(text: str) -> float:
+    try:
+        return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is no share, such as 0.1 or 10%") from None
 
 
 def _add_shared(command: ArgumentParser) -> None:
@@ -67,11 +77,20 @@ def parser() -> ArgumentParser:
     size = select.add_mutually_exclusive_group().add_argument
     size("--per-class", type=int, metavar="K", help="keep K of each class")
     size("--count", type=int, metavar="K", help="keep K in all, shared by class size")
-    size("--within", type=float, metavar="POINTS", help="keep the fewest that lose no more")
+    size("--share", type=_share, metavar="S", help="keep this share: 0.1, or 10%%")
+    size("--within", type=float, metavar="POINTS", help="keep the fewest that surely lose no more")
     add = select.add_argument
+    models = f"the model that you will train: {', '.join(MODELS)}, or file.py:Name"
+    add("--for", dest="for_model", metavar="MODEL", help=models)
+    named = "an earlier selected.csv, a file of ids, or an id"
+    add("--include", metavar="FILE", action="append", help=f"keep these: {named}")
+    add("--exclude", metavar="FILE", action="append", help="never pick these")
+    add("--target", choices=["classes", "number"], help="what labels that are numbers mean")
     add("--group", metavar="COLUMN", help="never hold out part of a group, such as a patient")
     add("--test", type=Path, metavar="INPUT", help="measure accuracy on this")
-    add("--method", metavar="NAME", help="a selector: dsmrs, kmedoids, ..., or file.py:Name")
+    add(
+        "--method", metavar="NAME", help="a selector: margin, dsmrs, kmedoids, ..., or file.py:Name"
+    )
     add("--copy", action="store_true", help="also copy the chosen files, frames or rows")
 
     annotate = commands.add_parser("annotate", help="label a few samples, and spread the labels")

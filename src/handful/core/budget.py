@@ -43,15 +43,20 @@ def budget_parameter(selector: Any, called: str = "budget") -> str | None:
     return min(names, key=lambda name: name.count("__"), default=None)
 
 
-def share_out(count: int, sizes: Indices) -> Indices:
-    """Share `count` in proportion to `sizes`, with at least one each and none beyond its size."""
-    if count < len(sizes):
+def share_out(count: int, sizes: Indices, floors: Indices | None = None) -> Indices:
+    """Share `count` in proportion to `sizes`: at least one or its floor each, at most its size."""
+    if count < np.count_nonzero(sizes):
         raise InputError(
             f"A count of {count} cannot give one sample to each of {len(sizes)} classes."
         )
-    count = min(count, int(sizes.sum()))
+    floors = np.minimum(sizes, 1 if floors is None else np.maximum(floors, 1))
+    if count < floors.sum():
+        raise InputError(
+            f"Included samples count toward the budget. With one for each other class they need "
+            f"{floors.sum():,}, but it is {count:,}."
+        )
     # Sainte-Lague's seats: a class's next sample has the priority size / (2 held + 1).
-    owners = np.repeat(np.arange(len(sizes)), sizes - 1)
-    held = np.concatenate([np.arange(1, size) for size in sizes])
-    seats = np.argsort(-sizes[owners] / (2 * held + 1), kind="stable")[: count - len(sizes)]
-    return 1 + np.bincount(owners[seats], minlength=len(sizes))
+    owners = np.repeat(np.arange(len(sizes)), sizes - floors)
+    held = np.concatenate([np.arange(*bounds) for bounds in zip(floors, sizes, strict=True)])
+    seats = np.argsort(-sizes[owners] / (2 * held + 1), kind="stable")[: count - floors.sum()]
+    return floors + np.bincount(owners[seats], minlength=len(sizes))

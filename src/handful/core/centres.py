@@ -2,13 +2,11 @@
 
 import numpy as np
 from sklearn.cluster import KMeans
-from threadpoolctl import ThreadpoolController
 
 from handful.core.duplicates import distinct_rows
+from handful.core.threads import one_openmp_thread
 from handful.core.ties import descending
 from handful.core.types import Floats, Indices
-
-_THREADS = ThreadpoolController()
 
 
 def kmeans_centres(
@@ -25,6 +23,6 @@ def kmeans_centres(
     if len(X) <= count:
         return X.copy()
     # Threads add up their partial sums in whatever order they finish.
-    with _THREADS.limit(limits=1, user_api="openmp"):
+    with one_openmp_thread():
         model = KMeans(count, n_init=n_init, random_state=rng).fit(X, sample_weight=copies)
     return model.cluster_centers_[descending(np.bincount(model.labels_, copies, count))]

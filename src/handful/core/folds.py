@@ -37,3 +37,13 @@ def draw_folds(
         raise InputError(f"{n_folds} folds need as many {kind}, but there are {units}.")
     splitter = StratifiedKFold if groups is None else StratifiedGroupKFold
     return list(splitter(n_folds, shuffle=True, random_state=rng).split(y, y, groups))
+
+
+def cap(rows: Indices, y: Indices, limit: int | None, rng: np.random.RandomState) -> Indices:
+    """Keep `limit` of `rows` at random, in the classes' shares and with every class first."""
+    if limit is None or len(rows) <= limit:
+        return rows
+    turns = np.empty(len(rows))
+    for own in class_members(y[rows]):
+        turns[own] = rng.permutation(len(own)) / max(len(own), 1)
+    return np.sort(rows[np.argsort(turns, kind="stable")[:limit]])

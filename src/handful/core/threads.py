@@ -23,6 +23,18 @@ def _blas() -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
+@cache
+def _openmp() -> Any:
+    import sklearn.utils.extmath  # noqa: F401  (Likewise, for scikit-learn's OpenMP.)
+
+    return ThreadpoolController().select(user_api="openmp")
+
+
+def one_openmp_thread() -> AbstractContextManager[Any]:
+    """Keep scikit-learn's compiled loops to one thread: repeatable, and quicker on small inputs."""
+    return _openmp().limit(limits=1)
+
+
 def thread_count() -> int:
     """Return how many threads the caller may use: one, inside `in_parallel`."""
     if threading.current_thread().name.startswith(_WORKER):

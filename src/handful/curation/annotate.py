@@ -91,11 +91,14 @@ def annotate(
         data,
         for_embeddings=bool(model) or features == "embeddings",
         guess_label=False,
+        usual_target="classes",
         label=label,
         ignore=ignore,
         keep=keep,
         header=header,
     )
+    if dataset.target == "number":
+        raise InputError("`annotate` spreads classes, but this dataset's target is a number.")
     given, from_sheets = _given_labels(dataset, sheets)
     _, extraction = extraction_for(dataset, features, model, seed)
     rows = extraction.transform(dataset.samples)

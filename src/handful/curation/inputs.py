@@ -23,6 +23,7 @@ from handful.datasets.readers.any import read_one, reading
 from handful.datasets.readers.formats import format_of
 from handful.datasets.readers.memory import read_object
 from handful.datasets.readers.tables import TABLES
+from handful.methods.models.table import MODELS
 
 _EMBEDDING_SIZE = 224
 _NOTES_SHOWN = 10
@@ -50,6 +51,8 @@ def check_whole(name: str, value: Any, low: int = 1, high: float = float("inf"))
 def check_shared(features: str | None, model: str | None, seed: int) -> None:
     """Refuse, before any work, the mistakes in the options that all functions take."""
     check_whole("seed", "None" if seed is None else seed, 0, _MAX_SEED)
+    if isinstance(model, str) and model in MODELS:
+        raise InputError(f'`model` names an image embedding. Did you mean `for_model="{model}"`?')
     if model and features not in (None, "embeddings"):
         raise InputError('`model` only goes with `features="embeddings"`.')
 
@@ -60,11 +63,13 @@ def load_input(
     *,
     for_embeddings: bool = False,
     guess_label: bool = True,
+    usual_target: str | None = None,
     **given: Any,
 ) -> Dataset:
     """Read a path, a DataFrame or an array, and any test set. Options that are None are left out.
 
-    Without `guess_label`, a table's label is only a column that is named so.
+    Without `guess_label`, a table's label is only a column that is named so. `usual_target`
+    says what labels that are numbers mean, unless the caller's options do.
     """
     options = {name: value for name, value in given.items() if value is not None}
     for name in {"ignore", "keep"} & set(options):
@@ -76,6 +81,8 @@ def load_input(
         options["size"] = _EMBEDDING_SIZE
     if not guess_label and format in (*TABLES, "DataFrame"):
         options["expect_label"] = False
+    if usual_target and format not in ("images", "video") and not isinstance(data, Dataset):
+        options.setdefault("target", usual_target)
     dataset = _read(data, options)
     if test is not None:
         dataset = _with_test_set(dataset, test, options)

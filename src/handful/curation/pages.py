@@ -2,6 +2,8 @@
 
 import base64
 import io
+from collections.abc import Callable
+from dataclasses import astuple
 from functools import partial
 from typing import Any
 
@@ -12,19 +14,19 @@ from PIL import Image
 
 from handful.core.linear import subsample
 from handful.core.types import Indices
-from handful.curation.shortlist import Shortlist, summary_lines
+from handful.curation.figures import curve_figure, map_figure
+from handful.curation.models import model_title
+from handful.curation.shortlist import Shortlist
+from handful.curation.summary import METRIC_TITLES, summary_lines
 from handful.datasets.dataset import Dataset, as_fractions
-from handful.evaluation.cost import Cost
 from handful.evaluation.intervals import Estimate
-from handful.rendering.axes import add_legend
 from handful.rendering.pages import render_page
-from handful.rendering.style import PAGE_WIDTH, Style, numbered_style, save_figure
+from handful.rendering.style import save_figure
 
 _PICKS_SHOWN = 300
 _REJECTS_SHOWN = 200
 _COMPANIONS = 5
 _COLUMNS_SHOWN = 8
-_LEGEND_CLASSES = 20
 _TRAINING_SETS = {"selected": "The selection", "random": "As many at random", "all": "All the data"}
 
 
@@ -36,14 +38,13 @@ def selection_page(shortlist: Shortlist) -> str:
     shown = picks[np.sort(np.argsort(ranks, kind="stable")[:_PICKS_SHOWN])]
     turns = rejects.groupby("reason").cumcount().to_numpy()
     rejects_shown = rejects.iloc[np.sort(np.argsort(turns, kind="stable")[:_REJECTS_SHOWN])]
-    picture = io.BytesIO()
-    save_figure(partial(_map, shortlist), [picture])
     return render_page(
         "handful.curation",
         "selection.html",
         shortlist=shortlist,
         summary=summary_lines(shortlist),
-        cost=shortlist.cost and _cost_rows(shortlist.cost),
+        cost=shortlist.costs and _cost_tables(shortlist),
+        curve=shortlist.curve and shortlist.curve.points and _picture(curve_figure, shortlist),
         columns=_columns(data),
         picks=[
             _view(data, pick)
@@ -60,7 +61,7 @@ def selection_page(shortlist: Shortlist) -> str:
             for item in rejects_shown.sort_values("reason", kind="stable").itertuples()
         ],
         n_rejects=len(rejects),
-        map=_data_url(picture, "png"),
+        map=_picture(map_figure, shortlist),
     )
 
 
@@ -72,23 +73,38 @@ def samples_page(dataset: Dataset, rows: Indices) -> str:
     )
 
 
-def _cost_rows(cost: Cost) -> list[dict[str, Any]]:
-    def points(estimate: Estimate, sign: str = "") -> str:
-        value, low, high = (
-            f"{100 * v:{sign}.1f}" for v in (estimate.value, estimate.low, estimate.high)
-        )
+def _cost_tables(shortlist: Shortlist) -> dict[str, Any]:
+    (name, cost), *others = shortlist.costs.items()
+    title = partial(model_title, is_number=cost.held_out.is_number)
+
+    def shown(estimate: Estimate, metric: str = "", sign: str = "") -> str:
+        scale, digits = (1, 2) if metric == "log_loss" else (100, 1)
+        value, low, high = (f"{scale * v:{sign}.{digits}f}" for v in astuple(estimate))
         return f"{value} ({low} to {high})"
 
-    return [
-        {
-            "title": title,
-            "estimate": cost.score(name),
-            "accuracy": points(cost.score(name)),
-            "balanced": points(cost.score(name, "balanced_accuracy")),
-            "lead": "" if name == "selected" else points(cost.lead(name), "+"),
-        }
-        for name, title in _TRAINING_SETS.items()
-    ]
+    return {
+        "model": title(name),
+        "repeats": cost.held_out.repeats,
+        "metrics": [METRIC_TITLES[m] + " (%)" * (m != "log_loss") for m in cost.metrics],
+        "rows": [
+            [
+                words,
+                *(shown(cost.score(trained_on, metric), metric) for metric in cost.metrics),
+                "" if trained_on == "selected" else shown(cost.lead(trained_on), sign="+"),
+            ]
+            for trained_on, words in _TRAINING_SETS.items()
+        ],
+        "sets": _TRAINING_SETS.values(),
+        "others": [
+            [title(other), *(shown(theirs.score(trained_on)) for trained_on in _TRAINING_SETS)]
+            for other, theirs in others
+        ],
+    }
+
+
+def _picture(draw: Callable[[Shortlist], Figure], shortlist: Shortlist) -> str:
+    save_figure(partial(draw, shortlist), [picture := io.BytesIO()])
+    return _data_url(picture, "png")
 
 
 def _columns(data: Dataset) -> list[str] | None:
@@ -109,25 +125,3 @@ def _view(data: Dataset, row: int) -> dict[str, Any]:
 
 def _data_url(image: io.BytesIO, format: str) -> str:
     return f"data:image/{format};base64,{base64.b64encode(image.getvalue()).decode()}"
-
-
-def _map(shortlist: Shortlist) -> Figure:
-    data, picks, rejected = shortlist.dataset, shortlist.picks, list(shortlist.rejected)
-    rows, points = shortlist.map()
-    y = data.y[rows]
-    figure = Figure(figsize=(PAGE_WIDTH, 4.2), layout="constrained")
-    axis, legend = figure.subplots(), []
-    for class_id in np.unique(y)[: 3 * _PICKS_SHOWN]:
-        style: Style = {**numbered_style(class_id), "ls": ""}
-        axis.plot(*points[y == class_id].T, ms=3, mew=0, alpha=0.4, **style)
-        axis.plot(
-            *points[(y == class_id) & np.isin(rows, picks)].T, ms=6, mec="black", zorder=3, **style
-        )
-        if 1 < len(data.classes) <= _LEGEND_CLASSES:
-            legend.append((str(data.classes[class_id])[:30], style))
-    cross: Style = {"color": "black", "marker": "x", "ls": ""}
-    axis.plot(*points[np.isin(rows, rejected)].T, **cross)
-    axis.set(xticks=[], yticks=[])
-    kept = {"color": "white", "mec": "black", "marker": "o", "ms": 6, "ls": ""}
-    add_legend(figure, [*legend, ("kept", kept), *[("rejected", cross)] * bool(len(rejected))])
-    return figure

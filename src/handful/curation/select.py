@@ -2,30 +2,32 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import astuple
 from inspect import isclass, isfunction
-from numbers import Real
 from typing import Any
 
-from sklearn.base import clone
+from sklearn.base import clone, is_regressor
 
+from handful.catalogue.models import model_named, suited_model
 from handful.catalogue.selectors import selector_named
 from handful.core.budget import budget_parameter
 from handful.core.errors import InputError
-from handful.core.progress import progress
-from handful.curation.choosing import Chooser, Size
+from handful.curation.choosing import Chooser
 from handful.curation.inputs import (
     check_shared,
-    check_whole,
     extraction_for,
     load_input,
     look_alikes,
     name_of,
     path_of,
 )
+from handful.curation.models import Models
+from handful.curation.named_rows import NamedRows
 from handful.curation.selection import Selection
 from handful.curation.shortlist import Shortlist
+from handful.curation.sizes import OPTIONS, Size
 from handful.datasets.dataset import Dataset
+from handful.methods.selection.base import Selector
+from handful.methods.selection.tailored.base import ModelSelector
 from handful.methods.selection.wrapping import FunctionSelector
 
 
@@ -35,10 +37,15 @@ def select(
     *,
     per_class: int | None = None,
     count: int | None = None,
+    share: float | None = None,
     within: float | None = None,
+    for_model: Any = None,
+    include: Any = None,
+    exclude: Any = None,
     method: Any = None,
     test: Any = None,
     label: str | None = None,
+    target: str | None = None,
     group: Any = None,
     ignore: str | Sequence[str] | None = None,
     keep: str | Sequence[str] | None = None,
@@ -57,20 +64,34 @@ def select(
         Anything that the command reads; a table with numbers, categories, text and gaps; or rows
         (n, d) or images (n, h, w) or (n, h, w, 3).
     y : array-like or None
-        The labels of a DataFrame or an array, in its order. None and NaN mean no label.
+        The labels or numeric target of a DataFrame or an array, in its order. None and NaN mean
+        that a sample has none.
     per_class : int or None
         Keep so many of each class.
     count : int or None
         Keep so many in all, shared by class size. It needs no labels.
+    share : float or None
+        Keep this share of the samples, such as 0.1.
     within : float or None
-        Keep the fewest per class that lose at most so many points of 1-NN accuracy.
+        Keep the fewest with which the model surely loses at most so many points: of accuracy and
+        balanced accuracy, or of R².
+    for_model : str, estimator or None
+        The model that you will train: "svm", "logistic", "forest", "boosting", "mlp", "nn", "ns"
+        or "src"; a scikit-learn classifier or regressor; or "file.py:Name". By default, one that
+        suits the data.
+    include : ids, positions, path, DataFrame, Selection or None
+        Samples that must be kept, and count toward the size: such as an earlier selected.csv.
+    exclude : ids, positions, path, DataFrame, Selection or None
+        Samples that must not be picked.
     method : str, selector, function or None
-        A selector, its name, or "file.py:Name". By default "margin", and "shot_medoids" for a
-        video. One that chooses its own size takes none of the three options above.
+        A selector, its name, or "file.py:Name". By default "tailored", and "shot_medoids" for a
+        video. One that chooses its own size takes none of the four sizes above.
     test : path, DataFrame, Dataset, (X, y) or None
         Measure accuracy on this, instead of on held-out folds.
     label : str or None
         The column or the array that holds the labels, or "none". By default it is found.
+    target : {"classes", "number"} or None
+        What labels that are numbers mean. By default it is found, or you are asked.
     group : str, array-like or None
         The column that names each sample's group, such as a patient, or the groups themselves.
         A group is held out whole.
@@ -108,58 +129,89 @@ def select(
     ['model', 'trained_on', 'metric', 'value', 'low', 'high']
     """
     check_shared(features, model, seed)
-    size = _size(per_class, count, within)
-    selector = _selector(method or "margin", size, seed)
+    size = Size(per_class, count, share, within)
+    selector = _selector(method or "tailored", size, seed)
+    # A wrapper that comes as an object has its model and its scoring already.
+    is_set_up = isinstance(method, ModelSelector)
+    for_model = selector.model if for_model is None and is_set_up else for_model
+    wanted = None if for_model is None else model_named(for_model)
     everything = load_input(
         data,
         test,
         for_embeddings=bool(model) or features == "embeddings",
+        usual_target=_target_of(wanted),
         y=y,
         label=label,
+        target=target,
         group=group,
         ignore=ignore,
         keep=keep,
         header=header,
     )
     everything = _usable(everything, size, has_test=test is not None, has_y=y is not None)
+    if wanted is not None and not everything.can_be_predicted:
+        raise InputError(
+            "`for_model` needs something to predict: two classes or more, or a number."
+        )
     if everything.kind == "video" and not method:
         selector = selector_named("shot_medoids", seed)
+    dataset = everything.subset(everything.training_rows)
+    named = NamedRows.of(include, exclude, dataset)
+    if len(named.included) + len(named.excluded) and not isinstance(selector, Selector):
+        raise InputError("`include` and `exclude` need a `method` that extends handful.Selector.")
     features, extraction = extraction_for(everything, features, model, seed)
+    trained = suited_model(everything, features) if wanted is None else wanted
+    if isinstance(selector, ModelSelector):
+        scoring = selector.scoring if is_set_up and selector.scoring else _scoring(everything, size)
+        selector.set_params(model=trained, scoring=scoring)
+    models = Models(trained, everything, seed)
 
     with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("ignore", UserWarning)  # The final choice repeats those that matter.
-        chooser = Chooser(everything, extraction, selector, size, seed)
-        cost = chooser.cost()
-        progress("Choosing from all samples")
-        whole = chooser.trial(chooser.train, chooser.train[:0])
-        warnings.simplefilter("always", UserWarning)
-        picks = chooser.choose(whole)
-    dataset = everything.subset(chooser.train)
+        warnings.simplefilter("ignore")  # The final choice repeats those that matter.
+        chooser = Chooser(everything, extraction, selector, models, size, named, seed)
+        chooser.search()
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", UserWarning)
+            picks = chooser.choose()
+        whole, picker = chooser.whole
+        rejected, winner = (
+            getattr(picker.selector, "rejected_", {}),
+            getattr(picker.selector, "winner_", None),
+        )
+        chooser.measure(picks)
+    notices = [*look_alikes(dataset.classes), *named.warnings, *(str(w.message) for w in caught)]
     shortlist = Shortlist(
         source=name_of(data),
         method=type(selector).__name__,
+        winner=winner,
         features=features,
         dataset=dataset,
         X=whole.X,
         picks=picks,
-        rejected=getattr(selector, "rejected_", {}),
-        cost=cost,
+        named=named,
+        rejected=rejected,
+        costs=chooser.costs,
+        curve=chooser.curve,
+        keeps_all=chooser.keeps_all,
+        is_model_named=wanted is not None,
         has_test_set=everything.is_test is not None,
         within=within,
-        warnings=[*look_alikes(dataset.classes), *dict.fromkeys(str(w.message) for w in caught)],
+        warnings=list(dict.fromkeys(notices)),
     )
     return Selection(shortlist, path_of(data), header)
 
 
-def _size(per_class: int | None, count: int | None, within: float | None) -> Size:
-    check_whole("per_class", per_class)
-    check_whole("count", count)
-    if within is not None and not (isinstance(within, Real) and 0 <= within < 100):
-        raise InputError(f"`within` must be a number of points from 0 to 100, not {within!r}.")
-    size = Size(per_class, count, within)
-    if sum(value is not None for value in astuple(size)) > 1:
-        raise InputError("Give only one of `per_class`, `count` and `within`.")
-    return size
+def _target_of(model: Any) -> str | None:
+    """An estimator says what it predicts; a name serves for either."""
+    if model is None or isinstance(model, str):
+        return None
+    return "number" if is_regressor(model) else "classes"
+
+
+def _scoring(dataset: Dataset, size: Size) -> Any:
+    if dataset.target == "number":
+        return "r2"
+    return "balanced_accuracy" if size.within is None else ["balanced_accuracy", "accuracy"]
 
 
 def _selector(method: Any, size: Size, seed: int) -> Any:
@@ -171,9 +223,9 @@ def _selector(method: Any, size: Size, seed: int) -> Any:
         selector = method
     if isclass(selector) or not hasattr(selector, "fit") or not hasattr(selector, "get_params"):
         raise InputError(f"`method` {method} is not a selector.")
-    if budget_parameter(selector) and size == Size():
-        raise InputError("Say how many to keep, with `per_class`, `count` or `within`.")
-    if size != Size() and not budget_parameter(selector):
+    if budget_parameter(selector) and not size:
+        raise InputError(f"Say how many to keep, with {OPTIONS}.")
+    if size and not budget_parameter(selector):
         raise InputError(f"{method} chooses its own size; leave out the budget.")
     return clone(selector) if selector is method else selector
 
@@ -183,15 +235,22 @@ def _usable(dataset: Dataset, size: Size, *, has_test: bool, has_y: bool) -> Dat
         tested, known = (
             set(dataset.labels[rows]) - {""} for rows in (dataset.is_test, ~dataset.is_test)
         )
-        if tested.isdisjoint(known):
+        if tested.isdisjoint(known) and not (dataset.target == "number" and tested):
             raise InputError("The test set has no label that the training set has too.")
         dataset = dataset.without(
             dataset.is_test & (dataset.labels == ""), "in the test set: no label"
         )
     if dataset.is_labelled:
         dataset = dataset.without(dataset.labels == "", "no label")
-    if len(dataset.classes) < 2 and (size.within is not None or has_test):
-        raise InputError("`within` and `test` measure accuracy, which needs two classes or more.")
+    if dataset.test_mask.all():
+        raise InputError("No training sample is left to choose from.")
+    if not dataset.can_be_predicted and (size.within is not None or has_test):
+        raise InputError("`within` and `test` need two classes or more, or a number to predict.")
+    if dataset.target == "number" and size.per_class:
+        raise InputError(
+            "The label is a number, so it is no class, and `per_class` has no meaning. Use `count` "
+            'or `share`; or if the numbers name classes, give `target="classes"`.'
+        )
     if not dataset.is_labelled and size.per_class:
         advice = ", or name their column with `label`" * bool(dataset.columns)
         raise InputError(f"`per_class` needs labels, and none were found. Use `count`{advice}.")

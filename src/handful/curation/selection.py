@@ -13,8 +13,9 @@ from handful.core.types import Indices
 from handful.curation.copying import copy_out
 from handful.curation.output import OutputFolder
 from handful.curation.result import Result
-from handful.curation.shortlist import Shortlist, summary_lines
-from handful.evaluation.cost import METRICS, TRAINING_SETS
+from handful.curation.shortlist import Shortlist
+from handful.curation.summary import summary_lines
+from handful.evaluation.cost import TRAINING_SETS
 from handful.rendering.spreadsheets import write_csv
 
 _FILES = ("selected.csv", "rejected.csv", "cost.csv", "report.html")
@@ -57,7 +58,7 @@ class Selection(Result):
         frame = pd.DataFrame(
             {"index": self.indices, "id": data.ids[picks], "label": data.labels[picks]}
         )
-        return frame.assign(rank=1 + frame.groupby("label").cumcount())
+        return frame.assign(rank=1 + frame.groupby(data.y[picks]).cumcount())
 
     @property
     def rejected(self) -> pd.DataFrame:
@@ -66,13 +67,12 @@ class Selection(Result):
 
     @cached_property
     def cost(self) -> pd.DataFrame:
-        """`model, trained_on, metric, value, low, high`. It is empty if nothing was measured."""
-        cost = self._shortlist.cost
+        """`model, trained_on, metric, value, low, high`: the target model first, if any."""
         rows = [
-            ("nn", trained_on, metric, *astuple(cost.score(trained_on, metric)))
+            (model, trained_on, metric, *astuple(cost.score(trained_on, metric)))
+            for model, cost in self._shortlist.costs.items()
             for trained_on in TRAINING_SETS
-            for metric in METRICS
-            if cost
+            for metric in cost.metrics
         ]
         return pd.DataFrame(rows, columns=["model", "trained_on", "metric", "value", "low", "high"])
 

@@ -19,7 +19,7 @@ from handful.datasets.readers.frames import frame_table
 from handful.datasets.readers.tables import TABLES
 from handful.rendering.spreadsheets import unescaped
 
-_ROW_ID = re.compile(r"row \d+")
+ROW_ID = re.compile(r"row \d+")
 
 
 def read_sheet(sheet: Any, dataset: Dataset) -> dict[int, str]:
@@ -42,18 +42,20 @@ def read_sheet(sheet: Any, dataset: Dataset) -> dict[int, str]:
         raise InputError(f"`labels`: {error}") from error
 
 
-def _labels_by_row(cells: pd.DataFrame, dataset: Dataset) -> dict[int, str]:
-    """An empty cell gives no label.
+def as_text(cells: pd.DataFrame) -> pd.DataFrame:
+    """Return a sheet's cells as they were before a CSV file held them, under lower-case names."""
+    cells = cells.rename(columns=str.casefold)
+    return cells.apply(lambda column: unescaped(pd.Series(labels_in(column), column.index)))
+
+
+def find_rows(text: pd.DataFrame, dataset: Dataset) -> list[int | None]:
+    """Return the row of `dataset` that each line of a sheet means, or None.
 
     A sample is found by its `id`, since indices shift when the input changes. Its `index` serves
     if there is no id, or the id there is what a spreadsheet may have made of it.
     """
-    cells = cells.rename(columns=str.casefold)
-    text = cells.apply(lambda column: unescaped(pd.Series(labels_in(column), column.index)))
-    labels = text[find_column(cells, "label")]
     if "id" not in text and "index" not in text:
         raise InputError("It needs a column 'id' or 'index' to say which samples are meant.")
-
     copies = Counter(dataset.ids.tolist())
     by_id = {
         normalize("NFC", name).strip(): row
@@ -61,18 +63,33 @@ def _labels_by_row(cells: pd.DataFrame, dataset: Dataset) -> dict[int, str]:
         if copies[name] == 1
     }
     by_index = {str(position): row for row, position in enumerate(dataset.positions)}
+
+    def find(name: str, index: str) -> int | None:
+        row, indexed = by_id.get(name, by_id.get(name.replace("\\", "/"))), by_index.get(index)
+        if row is not None or indexed is None:
+            return row
+        # An id that only numbers the row is spelt one way for a file, another for a DataFrame.
+        ids = {name, dataset.ids[indexed]}
+        is_numbering = index in ids and any(map(ROW_ID.fullmatch, ids))
+        return indexed if is_numbering or _may_stand_for(name, dataset.ids[indexed]) else None
+
+    both = text.reindex(columns=["id", "index"], fill_value="")
+    return [find(*entry) for entry in both.itertuples(index=False)]
+
+
+def _labels_by_row(cells: pd.DataFrame, dataset: Dataset) -> dict[int, str]:
+    """An empty cell gives no label."""
+    text = as_text(cells)
+    labels = text[find_column(text, "label")]
     found: dict[int, str] = {}
-    for line, entry in text[labels != ""].iterrows():
-        name = entry.get("id", "")
-        row = by_id.get(name, by_id.get(name.replace("\\", "/")))
-        indexed = by_index.get(entry.get("index", ""))
-        if row is None and indexed is not None:
-            # An id that only numbers the row is spelt one way for a file, another for a DataFrame.
-            ids = {name, dataset.ids[indexed]}
-            is_numbering = entry["index"] in ids and any(map(_ROW_ID.fullmatch, ids))
-            row = indexed if is_numbering or _may_stand_for(name, dataset.ids[indexed]) else None
+    for line, row in zip(
+        labels.index[labels != ""], find_rows(text[labels != ""], dataset), strict=True
+    ):
         if row is None:
-            raise InputError(f"Row {line}: {name or entry.get('index')!r} is not in the input.")
+            entry = text.loc[line]
+            raise InputError(
+                f"Row {line}: {entry.get('id') or entry.get('index')!r} is not in the input."
+            )
         if found.setdefault(row, labels[line]) != labels[line]:
             raise InputError(
                 f"Row {line} labels {dataset.ids[row]} differently from an earlier row."

@@ -10,7 +10,7 @@ from handful.core.errors import InputError
 from handful.core.types import Array, Floats, Indices, Mask
 
 Kind: TypeAlias = Literal["table", "array", "images", "video"]
-Target: TypeAlias = Literal["classes", "none"]
+Target: TypeAlias = Literal["classes", "number", "none"]
 
 PER_SAMPLE = ("samples", "labels", "ids", "positions", "groups", "is_test", "times")
 
@@ -41,8 +41,8 @@ class Dataset:
         Each sample's index in the input, counting the skipped items too.
     kind : {"table", "array", "images", "video"}
         A table's columns have names and units of their own; an array's are anonymous.
-    target : {"classes", "none"}
-        What the labels are.
+    target : {"classes", "number", "none"}
+        What the labels are. A numeric target is spelt in `labels` too, and is parsed in `targets`.
     groups : array of str or None
         Samples of one group never fall on both sides of a split.
     is_test : array of bool or None
@@ -78,10 +78,17 @@ class Dataset:
     skipped: tuple[Skipped, ...] = ()
 
     @classmethod
-    def of(cls, samples: Array, labels: Array | None = None, kind: Kind | None = None) -> "Dataset":
+    def of(
+        cls,
+        samples: Array,
+        labels: Array | None = None,
+        kind: Kind | None = None,
+        target: Target | None = None,
+    ) -> "Dataset":
         """Make a dataset whose samples are known by their position.
 
-        Unless `kind` says otherwise, two axes make an array, and more make images.
+        Unless `kind` says otherwise, two axes make an array, and more make images. Labels are
+        classes, unless `target` is "number".
         """
         labels = np.full(len(samples), "") if labels is None else label_text(labels)
         if len(labels) != len(samples):
@@ -90,7 +97,8 @@ class Dataset:
             np.arange(len(samples)),
             kind or ("images" if samples.ndim > 2 else "array"),
         )
-        return cls(samples, labels, positions.astype(str), positions, kind, target_of(labels))
+        target = target or target_of(labels)
+        return cls(samples, labels, positions.astype(str), positions, kind, target)
 
     def __len__(self) -> int:
         return len(self.samples)
@@ -104,16 +112,41 @@ class Dataset:
     def is_labelled(self) -> bool:
         return self.target != "none"
 
+    @property
+    def can_be_predicted(self) -> bool:
+        """Whether there are two classes or more, or a numeric target."""
+        return self.target == "number" or len(self.classes) > 1
+
+    @property
+    def test_mask(self) -> Mask:
+        """`is_test`, or all False if there is no test set."""
+        return np.zeros(len(self), dtype=bool) if self.is_test is None else self.is_test
+
+    @property
+    def training_rows(self) -> Indices:
+        return np.flatnonzero(~self.test_mask)
+
     @cached_property
     def classes(self) -> Array:
-        """The labels, in order of first appearance."""
+        """The labels, in order of first appearance. Data without classes has the one class ""."""
+        if self.target == "number":
+            return np.array([""])
         return self.labels[np.sort(np.unique(self.labels, return_index=True)[1])]
 
     @cached_property
     def y(self) -> Indices:
         """The encoded labels: each sample's index in `classes`."""
+        if self.target == "number":
+            return np.zeros(len(self), dtype=np.intp)
         order = np.argsort(self.classes)
         return order[np.searchsorted(self.classes[order], self.labels)]
+
+    @cached_property
+    def targets(self) -> Array:
+        """What a model predicts: `y`, or the numbers of a numeric target, with NaN for none."""
+        if self.target != "number":
+            return self.y
+        return np.where(self.labels == "", "nan", self.labels).astype(np.float64)
 
     def subset(self, rows: Indices | Mask) -> "Dataset":
         """Keep some of the samples."""
@@ -149,7 +182,7 @@ class Dataset:
 
 
 def target_of(labels: Array) -> Target:
-    """Say what labels that are spelt as text ask a model to predict."""
+    """Take labels for classes, if there are any."""
     return "classes" if (labels != "").any() else "none"
 
 

@@ -1,38 +1,78 @@
-"""The search for the smallest budget that is accurate enough."""
+"""A model's score against the number kept, and the search for the fewest that are enough."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from handful.core.errors import InputError
-from handful.core.types import Indices
-from handful.evaluation.cost import is_correct, recalls
-from handful.evaluation.splits import held_out_rows
-from handful.evaluation.trial import Trial
+from handful.evaluation.cost import HeldOut, Outcomes, Picks
+from handful.methods.models.learner import Learner
+
+_RANDOM_DRAWS = 3
 
 
-def smallest_budget(trial: Trial, points: float, choose: Callable[[Trial, int], Indices]) -> int:
-    """Find the fewest per class that lose at most `points`, on folds of the training rows alone.
+class Point(NamedTuple):
+    """The leading metric with so many samples: selected, and drawn at random."""
 
-    Both accuracy and balanced accuracy must hold, and no class may lose over half its recall.
-    The search doubles, then bisects, so it assumes that more is seldom worse.
+    kept: int
+    selected: float
+    random: float
+
+
+class Curve:
+    """Measures one size after another on the same held-out samples."""
+
+    def __init__(self, held_out: HeldOut, learner: Learner, everything: Outcomes | None) -> None:
+        self.held_out, self._learner = held_out, learner
+        self.everything = everything or held_out.outcomes(learner, held_out.everything())
+        self._points: dict[int, Point] = {}
+
+    @property
+    def points(self) -> list[Point]:
+        return sorted(self._points.values())
+
+    @property
+    def ceiling(self) -> float:
+        """The leading metric with all the training samples."""
+        return self._value(self.everything)
+
+    def measure(self, picks: Picks) -> Outcomes:
+        """Add a point, and return the outcomes of its picks."""
+        selected = self.held_out.outcomes(self._learner, picks)
+        self.add(picks, selected, self.held_out.at_random(self._learner, picks, _RANDOM_DRAWS))
+        return selected
+
+    def add(self, picks: Picks, selected: Outcomes, random: Outcomes) -> None:
+        """Add a point that has been measured."""
+        kept = round(float(np.mean([len(rows) for rows in picks])))
+        self._points[kept] = Point(kept, self._value(selected), self._value(random))
+
+    def _value(self, outcomes: Outcomes) -> float:
+        return self.held_out.score(outcomes, self.held_out.metrics[0]).value
+
+
+def smallest_budget(
+    curve: Curve, choose: Callable[[int], Picks], largest: int, points: float
+) -> int:
+    """Find the smallest budget that surely loses at most `points`; or else return `largest`.
+
+    The far end of the loss's 95% interval must hold for every metric, and no class may lose over
+    half its recall. Budgets rise by factors of about 1.4, and are bisected, which assumes that
+    more is seldom worse.
     """
-    folds = [trial.within(*rows) for rows in held_out_rows(trial.y, trial.groups, trial.seed)]
-    if not folds:
-        raise InputError("`within` needs enough samples, or groups, to hold some out.")
-    truth = np.concatenate([fold.y_test for fold in folds])
-    reference = np.concatenate([is_correct(fold, slice(None)) for fold in folds])
+    held_out, everything = curve.held_out, curve.everything
 
     def is_enough(budget: int) -> bool:
-        correct = np.concatenate([is_correct(fold, choose(fold, budget)) for fold in folds])
-        ours, theirs = recalls(truth, correct), recalls(truth, reference)
-        loss = max(reference.mean() - correct.mean(), theirs.mean() - ours.mean())
-        return bool(100 * loss <= points + 1e-9 and (ours >= theirs / 2).all())
+        ours = curve.measure(choose(budget))
+        if any(100 * held_out.lead(ours, everything, m).low < -points for m in held_out.metrics):
+            return False
+        return held_out.is_number or bool(
+            (held_out.recalls(ours) >= held_out.recalls(everything) / 2).all()
+        )
 
-    largest, too_few, enough = int(np.bincount(trial.y).max()), 0, 1
-    while enough < largest and not is_enough(enough):
-        too_few, enough = enough, min(2 * enough, largest)
-    while enough - too_few > max(1, enough // 20):
+    budgets = np.unique(np.round(largest / np.sqrt(2) ** np.arange(2 * np.log2(largest) + 1)))
+    too_few, enough = -1, len(budgets) - 1
+    while enough - too_few > 1:
         middle = (too_few + enough) // 2
-        too_few, enough = (too_few, middle) if is_enough(middle) else (middle, enough)
-    return enough
+        too_few, enough = (too_few, middle) if is_enough(int(budgets[middle])) else (middle, enough)
+    return int(budgets[enough])

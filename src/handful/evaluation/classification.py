@@ -1,10 +1,12 @@
-"""Scoring a classifier on a trial's test set."""
+"""Scoring a classifier, or a regressor, on a trial's test set."""
 
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import f1_score, recall_score
+from sklearn.base import is_classifier
+from sklearn.metrics import f1_score, r2_score, recall_score
 
+from handful.core.errors import NotApplicableError
 from handful.core.types import Array
 from handful.evaluation.trial import Outcome, Trial
 
@@ -21,6 +23,8 @@ def scores(truth: Array, predictions: Array) -> dict[str, float]:
 
 def classify(classifier: Any, trial: Trial) -> Outcome:
     """Fit, predict the test set, and keep the predictions."""
+    if trial.is_number and is_classifier(classifier):
+        raise NotApplicableError(f"{type(classifier).__name__} needs classes, not a number.")
     outcome = Outcome()
     if len(np.unique(trial.y)) == 1:  # Any classifier would say this, but an SVM refuses to.
         predictions = np.full(len(trial.y_test), trial.y[0])
@@ -28,6 +32,9 @@ def classify(classifier: Any, trial: Trial) -> Outcome:
         with outcome.timing():
             classifier.fit(trial.X, trial.y)
         predictions = np.asarray(classifier.predict(trial.X_test))
-    outcome.measures |= scores(trial.y_test, predictions)
+    if trial.is_number:
+        outcome.measures["r2"] = float(r2_score(trial.y_test, predictions))
+    else:
+        outcome.measures |= scores(trial.y_test, predictions)
     outcome.arrays["predictions"] = predictions
     return outcome

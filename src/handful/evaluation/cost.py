@@ -1,81 +1,148 @@
-"""What a selection costs, measured on samples that took no part in choosing it."""
+"""What a selection costs a model, measured on samples that took no part in choosing it."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
 from handful.core.checks import class_members
 from handful.core.duplicates import repeats_training
-from handful.core.types import Array, Floats, Indices, Mask
-from handful.evaluation.intervals import Estimate, bootstrap_mean, proportion
+from handful.core.types import Array, Floats, Indices
+from handful.evaluation.intervals import Estimate, difference, proportion, ratio
 from handful.evaluation.trial import Trial
-from handful.methods.classifiers.neighbour import NearestNeighbour
+from handful.methods.models.learner import Learner
 
 TRAINING_SETS = ("selected", "random", "all")
-METRICS = ("accuracy", "balanced_accuracy")
-_RANDOM_DRAWS = 10
+# For each trial, the rows to train on.
+Picks: TypeAlias = Sequence[Indices]
+# For each held-out sample: `is_correct` and perhaps `log_loss`, or `squared_error`.
+Outcomes: TypeAlias = dict[str, Floats]
+
+_FEW_PICKS = 1000
+_LEAST_PROBABILITY = float(np.finfo(float).eps)  # As in scikit-learn's log loss.
 
 
-def is_correct(trial: Trial, picks: Indices | slice) -> Mask:
-    """Mark the test samples that 1-NN on the picks gets right."""
-    if len(trial.y[picks]) == 0:
-        return np.zeros(len(trial.y_test), dtype=bool)
-    return (
-        NearestNeighbour().fit(trial.X[picks], trial.y[picks]).predict(trial.X_test) == trial.y_test
-    )
+class HeldOut:
+    """The test samples of some trials, each of which comes with their groups.
 
+    `inflation` widens the intervals, for scores that stand for picks that were not the ones tested.
+    """
 
-def recalls(truth: Indices, correct: Array) -> Floats:
-    """Return the accuracy within each class that `truth` holds."""
-    counts = np.bincount(truth)
-    return np.bincount(truth, correct)[counts > 0] / counts[counts > 0]
+    def __init__(
+        self, trials: Sequence[tuple[Trial, Array]], seed: int, inflation: float = 1
+    ) -> None:
+        self.trials, self._seed, self._inflation = [trial for trial, _ in trials], seed, inflation
+        is_repeat = np.concatenate([repeats_training(t.X, t.X_test) for t in self.trials])
+        # A copy of a training row flatters whoever kept it, unless the data is mostly copies.
+        self._scored = ~is_repeat if is_repeat.mean() < 0.5 else np.ones(len(is_repeat), dtype=bool)
+        self.truth = np.concatenate([trial.y_test for trial in self.trials])[self._scored]
+        self._groups = np.concatenate([groups for _, groups in trials])[self._scored]
+        self.repeats, self.is_number = int((~self._scored).sum()), self.trials[0].is_number
+        self.metrics = ("r2",) if self.is_number else ("balanced_accuracy", "accuracy")
+
+    def everything(self) -> Picks:
+        """Return all training rows."""
+        return [np.arange(len(trial.y)) for trial in self.trials]
+
+    def outcomes(self, learner: Learner, picks: Picks, *, log_loss: bool = False) -> Outcomes:
+        """Train in each trial, and predict its test samples."""
+        parts = [
+            _outcomes(learner, trial, np.sort(rows), log_loss)
+            for trial, rows in zip(self.trials, picks, strict=True)
+        ]
+        return {name: np.concatenate([p[name] for p in parts])[self._scored] for name in parts[0]}
+
+    def at_random(
+        self, learner: Learner, like: Picks, n_draws: int, *, log_loss: bool = False
+    ) -> Outcomes:
+        """Average over draws with as many samples of each class as `like` has."""
+        rng, draws = np.random.RandomState(self._seed), []
+        # Large draws differ little, and are slow to train on.
+        for _ in range(n_draws if len(like[0]) < _FEW_PICKS else min(n_draws, 2)):
+            picks = [_draw(t.strata, rows, rng) for t, rows in zip(self.trials, like, strict=True)]
+            draws.append(self.outcomes(learner, picks, log_loss=log_loss))
+        return {name: np.mean([draw[name] for draw in draws], axis=0) for name in draws[0]}
+
+    def score(self, outcomes: Outcomes, metric: str) -> Estimate:
+        """Estimate one of `metrics`, or the log loss."""
+        estimate = proportion if metric.endswith("accuracy") else ratio
+        found = estimate(*self._terms(outcomes, metric), self._groups, self._inflation)
+        low, high = (0, np.inf) if metric == "log_loss" else (-np.inf, 1)
+        return Estimate(found.value, max(found.low, low), min(found.high, high))
+
+    def lead(self, ours: Outcomes, theirs: Outcomes, metric: str) -> Estimate:
+        """Estimate one score less another, paired sample by sample."""
+        (parts, wholes), (other, _) = self._terms(ours, metric), self._terms(theirs, metric)
+        return difference(parts - other, wholes, self._groups)
+
+    def recalls(self, outcomes: Outcomes) -> Floats:
+        """Return the accuracy within each class that was held out."""
+        counts = np.bincount(self.truth)
+        return np.bincount(self.truth, outcomes["is_correct"])[counts > 0] / counts[counts > 0]
+
+    def _terms(self, outcomes: Outcomes, metric: str) -> tuple[Floats, Floats]:
+        """Return what each sample adds above and below the line of a metric."""
+        if metric == "r2":
+            spread = np.square(self.truth - self.truth.mean())
+            return spread - outcomes["squared_error"], spread
+        is_balanced = metric == "balanced_accuracy"
+        weights = (
+            1 / np.bincount(self.truth)[self.truth] if is_balanced else np.ones(len(self.truth))
+        )
+        return weights * outcomes["log_loss" if metric == "log_loss" else "is_correct"], weights
 
 
 @dataclass(frozen=True)
 class Cost:
-    """For each held-out sample: its class, its group, and whether each training set got it right.
+    """One model's outcomes for each of `TRAINING_SETS`."""
 
-    `random` averages over draws with as many samples of each class as were selected.
-    """
+    held_out: HeldOut
+    outcomes: dict[str, Outcomes]
 
-    truth: Indices
-    groups: Array
-    correct: dict[str, Floats]
-    repeats: int
-
-    def score(self, trained_on: str, metric: str = "accuracy") -> Estimate:
-        """Estimate one of `METRICS` for one of `TRAINING_SETS`."""
-        return proportion(self.correct[trained_on], self._weights(metric), self.groups)
-
-    def lead(self, other: str, metric: str = "accuracy") -> Estimate:
-        """The selection's score less another's, paired sample by sample."""
-        differences = self.correct["selected"] - self.correct[other]
-        return bootstrap_mean(differences, self._weights(metric), self.groups)
-
-    def _weights(self, metric: str) -> Floats:
-        if metric == "balanced_accuracy":
-            return 1 / np.bincount(self.truth)[self.truth]
-        return np.ones(len(self.truth))
-
-
-def measure_cost(
-    trials: list[tuple[Trial, Array]], choose: Callable[[Trial], Indices], seed: int
-) -> Cost:
-    """Select anew in each trial, which comes with the group of each of its test samples."""
-    rng, columns = np.random.RandomState(seed), []
-    for trial, groups in trials:
-        picks, members = choose(trial), class_members(trial.y)
-        counts = np.bincount(trial.y[picks], minlength=len(members))
-        draws = (
-            np.concatenate([rng.permutation(r)[:k] for r, k in zip(members, counts, strict=True)])
-            for _ in range(_RANDOM_DRAWS)
+    @classmethod
+    def of(cls, held_out: HeldOut, learner: Learner, picks: Picks, *, is_target: bool) -> "Cost":
+        """Measure. The target model gets more random draws, and its log loss if it has one."""
+        extra = {"log_loss": is_target and hasattr(learner.estimator, "predict_proba")}
+        outcomes = (
+            held_out.outcomes(learner, picks, **extra),
+            held_out.at_random(learner, picks, 10 if is_target else 3, **extra),
+            held_out.outcomes(learner, held_out.everything(), **extra),
         )
-        random = np.mean([is_correct(trial, draw) for draw in draws], axis=0)
-        correct = is_correct(trial, picks), random, is_correct(trial, slice(None))
-        columns.append((trial.y_test, groups, repeats_training(trial.X, trial.X_test), *correct))
-    truth, groups, is_repeat, *by_set = map(np.concatenate, zip(*columns, strict=True))
-    # A copy of a training row flatters whoever kept it, unless copies are what the data is like.
-    scored = ~is_repeat if is_repeat.mean() < 0.5 else np.ones(len(truth), dtype=bool)
-    scores = {n: v[scored].astype(float) for n, v in zip(TRAINING_SETS, by_set, strict=True)}
-    return Cost(truth[scored], groups[scored], scores, int((~scored).sum()))
+        return cls(held_out, dict(zip(TRAINING_SETS, outcomes, strict=True)))
+
+    @property
+    def metrics(self) -> tuple[str, ...]:
+        """The metrics that were measured, the leading one first."""
+        return self.held_out.metrics + ("log_loss",) * ("log_loss" in self.outcomes["all"])
+
+    def score(self, trained_on: str, metric: str | None = None) -> Estimate:
+        """Estimate a metric, by default the leading one."""
+        return self.held_out.score(self.outcomes[trained_on], metric or self.metrics[0])
+
+    def lead(self, other: str, metric: str | None = None) -> Estimate:
+        """Estimate the selection's score less another training set's."""
+        ours, theirs = self.outcomes["selected"], self.outcomes[other]
+        return self.held_out.lead(ours, theirs, metric or self.metrics[0])
+
+
+def _draw(strata: Indices, like: Indices, rng: np.random.RandomState) -> Indices:
+    members = class_members(strata)
+    counts = np.bincount(strata[like], minlength=len(members))
+    return np.concatenate([rng.permutation(r)[:k] for r, k in zip(members, counts, strict=True)])
+
+
+def _outcomes(learner: Learner, trial: Trial, rows: Indices, log_loss: bool) -> Outcomes:
+    if len(rows) == 0:  # An editing rule can delete everything.
+        found = np.full(len(trial.y_test), trial.y.mean() if trial.is_number else -1)
+        probability = np.zeros(len(found))
+    else:
+        model = learner.fit(trial.X[rows], trial.y[rows])
+        found = learner.predict(model, trial.X_test)
+        probability = learner.probability(model, trial.X_test, trial.y_test) if log_loss else found
+    if trial.is_number:
+        return {"squared_error": np.square(found - trial.y_test)}
+    outcomes = {"is_correct": (found == trial.y_test).astype(np.float64)}
+    if log_loss:
+        outcomes["log_loss"] = -np.log(np.maximum(probability, _LEAST_PROBABILITY))
+    return outcomes

@@ -1,4 +1,4 @@
-"""95% intervals for weighted means over held-out samples."""
+"""95% intervals for scores that are a ratio of two sums over held-out samples."""
 
 from dataclasses import dataclass
 
@@ -7,31 +7,50 @@ from scipy import stats
 
 from handful.core.types import Array, Floats
 
-_RESAMPLES = 2000
-
 
 @dataclass(frozen=True)
 class Estimate:
-    """A mean with its 95% interval."""
+    """A score with its 95% interval."""
 
     value: float
     low: float
     high: float
 
 
-def bootstrap_mean(values: Floats, weights: Floats, groups: Array) -> Estimate:
-    """Resample whole groups, since the samples of one are not independent."""
-    units = np.unique(groups, return_inverse=True)[1]
-    sums, sizes = np.bincount(units, weights * values), np.bincount(units, weights)
-    rng = np.random.default_rng(0)
-    draws = (rng.integers(len(sums), size=len(sums)) for _ in range(_RESAMPLES))
-    low, high = np.quantile([sums[d].sum() / sizes[d].sum() for d in draws], [0.025, 0.975])
-    return Estimate(float(np.average(values, weights=weights)), float(low), float(high))
+def ratio(parts: Floats, wholes: Floats, groups: Array, inflation: float = 1) -> Estimate:
+    """Estimate `sum(parts) / sum(wholes)`, with its variance multiplied by `inflation`."""
+    value, variance, quantile = _linearised(parts, wholes, groups)
+    reach = quantile * np.sqrt(inflation * variance)
+    return Estimate(value, float(value - reach), float(value + reach))
 
 
-def proportion(is_correct: Floats, weights: Floats, groups: Array) -> Estimate:
-    """The bootstrap's interval, but no narrower than Wilson's, which holds near 100% too."""
-    found = bootstrap_mean(is_correct, weights, groups)
-    n = round(weights.sum() ** 2 / np.square(weights).sum())  # As many equal weights are as sure.
-    wilson = stats.binomtest(round(found.value * n), n).proportion_ci(method="wilson")
-    return Estimate(found.value, min(found.low, wilson.low), max(found.high, wilson.high))
+def proportion(parts: Floats, wholes: Floats, groups: Array, inflation: float = 1) -> Estimate:
+    """Wilson's interval, which holds near 100% too, for as many independent samples as are as sure.
+
+    `wholes` are the samples' weights, and `parts` are those of the right ones.
+    """
+    value, variance, quantile = _linearised(parts, wholes, groups)
+    n = wholes.sum() ** 2 / np.square(wholes).sum()
+    n = min(n, value * (1 - value) / variance) if variance > 1e-15 else n
+    pull = inflation * quantile**2 / n
+    middle, reach = value + pull / 2, np.sqrt(pull * value * (1 - value) + pull**2 / 4)
+    low, high = np.clip([middle - reach, middle + reach], 0, 1 + pull) / (1 + pull)
+    return Estimate(value, min(float(low), value), max(float(high), value))
+
+
+def difference(parts: Floats, wholes: Floats, groups: Array) -> Estimate:
+    """Like `ratio`, for paired differences. Seeing none is no proof that there are none, so the
+    variance counts one more sample that differs.
+    """
+    value, variance, quantile = _linearised(parts, wholes, groups)
+    reach = quantile * np.sqrt(variance + np.square(wholes).mean() / wholes.sum() ** 2)
+    return Estimate(value, float(value - reach), float(value + reach))
+
+
+def _linearised(parts: Floats, wholes: Floats, groups: Array) -> tuple[float, float, float]:
+    """Return the ratio, its variance and Student's quantile. A group counts as one draw."""
+    value = float(parts.sum() / wholes.sum())
+    errors = np.bincount(np.unique(groups, return_inverse=True)[1], parts - value * wholes)
+    freedom = max(len(errors) - 1, 1)
+    variance = len(errors) / freedom * np.square(errors).sum() / wholes.sum() ** 2
+    return value, float(variance), float(stats.t.ppf(0.975, freedom))

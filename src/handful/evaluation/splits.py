@@ -6,13 +6,12 @@ import numpy as np
 
 from handful.core.checks import class_members
 from handful.core.errors import InputError
-from handful.core.folds import draw_folds
+from handful.core.folds import cap, draw_folds
 from handful.core.types import Array, Indices
 from handful.datasets.dataset import Dataset
 
 _GROUP_FOLDS = 3
 _HELD_OUT_FOLDS = 4
-_ENOUGH_HELD_OUT = 1500
 _MOST_HELD_OUT = 4000
 
 
@@ -52,8 +51,10 @@ def draw_splits(
             yield cap(train, y, max_train, rng), cap(test, y, max_test, rng)
 
 
-def held_out_rows(y: Indices, groups: Array | None, seed: int) -> Iterator[tuple[Indices, Indices]]:
-    """Yield folds of four until some 1,500 samples have been held out, or all of them.
+def held_out_rows(
+    y: Indices, groups: Array | None, seed: int, enough: int = 1500
+) -> Iterator[tuple[Indices, Indices]]:
+    """Yield folds of four until `enough` samples have been held out, or all of them.
 
     A class's only sample stays in training, where it can be chosen.
     """
@@ -61,19 +62,9 @@ def held_out_rows(y: Indices, groups: Array | None, seed: int) -> Iterator[tuple
     count = _HELD_OUT_FOLDS if groups is None else min(_HELD_OUT_FOLDS, len(np.unique(groups)))
     folds = draw_folds(y, count, rng, groups, always_train="singletons") if count > 1 else []
     for train, test in folds:
-        if held < _ENOUGH_HELD_OUT and len(test) and len(train):
+        if held < enough and len(test) and len(train):
             held += len(test)
             yield train, cap(test, y, _MOST_HELD_OUT, rng)
-
-
-def cap(rows: Indices, y: Indices, limit: int | None, rng: np.random.RandomState) -> Indices:
-    """Keep `limit` of `rows` at random, in the classes' shares and with every class first."""
-    if limit is None or len(rows) <= limit:
-        return rows
-    turns = np.empty(len(rows))
-    for own in class_members(y[rows]):
-        turns[own] = rng.permutation(len(own)) / max(len(own), 1)
-    return np.sort(rows[np.argsort(turns, kind="stable")[:limit]])
 
 
 def _standard(dataset: Dataset) -> tuple[Indices, Indices]:

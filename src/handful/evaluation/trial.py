@@ -6,22 +6,33 @@ from dataclasses import dataclass, field, replace
 from time import perf_counter
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from handful.core.types import Array, Floats, Indices, Mask
 
 
 @dataclass(frozen=True)
 class Trial:
-    """One training set and its test set, as features and encoded labels."""
+    """One training set and its test set, as features and encoded labels or, as floats, numbers."""
 
     X: Floats
-    y: Indices
+    y: Array
     X_test: Floats
-    y_test: Indices
+    y_test: Array
     seed: int = 0
     budget: Any = None
     is_outlier: Mask | None = None
     groups: Array | None = None
     times: Floats | None = None
+
+    @property
+    def is_number(self) -> bool:
+        return self.y.dtype.kind == "f"
+
+    @property
+    def strata(self) -> Indices:
+        """What folds and random draws keep in proportion: the classes, or all rows as one."""
+        return np.zeros(len(self.y), dtype=np.intp) if self.is_number else self.y
 
     def within(self, train: Indices, test: Indices | None = None) -> "Trial":
         """Train on some of the training rows; test on others of them, or on the same test set."""

@@ -22,13 +22,14 @@ def tune(
     `classifier` scores a method with no accuracy of its own, as a selector is.
     """
     rng = np.random.RandomState(trial.seed)
-    folds = [trial.within(*rows) for rows in draw_folds(trial.y, _FOLDS, rng, trial.groups)]
+    folds = [trial.within(*rows) for rows in draw_folds(trial.strata, _FOLDS, rng, trial.groups)]
+    metric = "r2" if trial.is_number else "accuracy"
 
     def accuracy(estimator: Any, fold: Trial) -> float:
         outcome = protocol(estimator, fold)
-        if "accuracy" not in outcome.measures:
+        if metric not in outcome.measures:
             outcome = classify(clone(classifier), evaluated_trial(fold, outcome.arrays))
-        return outcome.measures["accuracy"]
+        return outcome.measures[metric]
 
     means = [float(np.mean([accuracy(build(), fold) for fold in folds])) for build in candidates]
     return highest(np.array(means))

@@ -25,8 +25,7 @@ def _is_embedding(dataset: Dataset) -> bool:
     """Many columns in one unit: standardising would only magnify the quiet ones."""
     if dataset.samples.shape[1] <= _EMBEDDING_WIDTH:
         return False
-    is_test = np.zeros(len(dataset), bool) if dataset.is_test is None else dataset.is_test
-    rows = np.flatnonzero(~is_test)[:: 1 + len(dataset) // _SPREAD_ROWS]
+    rows = dataset.training_rows[:: 1 + len(dataset) // _SPREAD_ROWS]
     spreads = np.sqrt(np.ma.masked_invalid(dataset.samples[rows]).var(axis=0).filled(0))
     spreads = spreads[spreads > 0]
     return bool(len(spreads) and spreads.max() <= _ONE_UNIT * np.median(spreads))

@@ -53,6 +53,8 @@ def run_reader(
     accepted = signature(reader).parameters
     if extra := [name for name in options if name not in accepted]:
         raise InputError(f"The option `{extra[0]}` does not apply to {format} input.")
+    if like is not None and like.is_labelled and "target" in accepted:
+        options = options | {"target": like.target}
     dataset = reader(source, **options, **({"like": like} if "like" in accepted else {}))
     if len(dataset) == 0 or dataset.samples.size == 0:
         raise InputError("It holds no samples.")

@@ -8,20 +8,28 @@ from typing import Any
 
 import h5py
 import numpy as np
+import pandas as pd
 from scipy import io, sparse
 
 from handful.core.errors import InputError, unknown
 from handful.core.types import Array
 from handful.datasets.dataset import Dataset, label_text
 from handful.datasets.readers.limits import BYTES_PER_TEXT_BYTE, BYTES_PER_VALUE, require_room
+from handful.datasets.readers.targets import with_target
 
 _SAMPLE_NAMES = ("x", "fea", "data", "features", "images", "embeddings")
 _LABEL_NAMES = ("y", "gnd", "target", "label", "labels")
 _GROUP_NAMES = ("groups", "group")
 
 
-def read_npy(path: Path, label: str | None = None, shape: Sequence[int] | None = None) -> Dataset:
-    return from_arrays({"X": np.load(path, mmap_mode="r", allow_pickle=False)}, label, None, shape)
+def read_npy(
+    path: Path,
+    label: str | None = None,
+    shape: Sequence[int] | None = None,
+    target: str | None = None,
+) -> Dataset:
+    arrays = {"X": np.load(path, mmap_mode="r", allow_pickle=False)}
+    return from_arrays(arrays, label, None, shape, target)
 
 
 def read_npz(
@@ -29,11 +37,12 @@ def read_npz(
     label: str | None = None,
     group: str | None = None,
     shape: Sequence[int] | None = None,
+    target: str | None = None,
 ) -> Dataset:
     with zipfile.ZipFile(path) as archive:
         require_room(sum(member.file_size for member in archive.infolist()), "it")
     with np.load(path, allow_pickle=False) as arrays:
-        return from_arrays(arrays, label, group, shape)
+        return from_arrays(arrays, label, group, shape, target)
 
 
 def read_mat(
@@ -41,6 +50,7 @@ def read_mat(
     label: str | None = None,
     group: str | None = None,
     shape: Sequence[int] | None = None,
+    target: str | None = None,
 ) -> Dataset:
     """Read a MATLAB file, in which images are stored column by column."""
     if h5py.is_hdf5(path):  # Version 7.3 is HDF5 with its axes reversed.
@@ -52,7 +62,7 @@ def read_mat(
         require_room(sum(8 * np.prod(size, dtype=float) for _, size, _ in io.whosmat(path)), "it")
         stored = io.loadmat(path, squeeze_me=True)
         arrays = {name: item for name, item in stored.items() if not name.startswith("__")}
-    return from_arrays(arrays, label, group, shape, is_matlab=True)
+    return from_arrays(arrays, label, group, shape, target, is_matlab=True)
 
 
 def read_hdf5(
@@ -60,21 +70,23 @@ def read_hdf5(
     label: str | None = None,
     group: str | None = None,
     shape: Sequence[int] | None = None,
+    target: str | None = None,
 ) -> Dataset:
     """Read arrays from the top level, or from the groups `train` and `test`."""
     with h5py.File(path) as file:
         if isinstance(file.get("train"), h5py.Group) and isinstance(file.get("test"), h5py.Group):
-            train, test = (from_arrays(file[k], label, group, shape) for k in ("train", "test"))
-            return train.with_test_set(test)
-        return from_arrays(file, label, group, shape)
+            train = from_arrays(file["train"], label, group, shape, target)
+            target = train.target if train.is_labelled else target
+            return train.with_test_set(from_arrays(file["test"], label, group, shape, target))
+        return from_arrays(file, label, group, shape, target)
 
 
-def read_libsvm(path: Path, like: Dataset | None = None) -> Dataset:
+def read_libsvm(path: Path, like: Dataset | None = None, target: str | None = None) -> Dataset:
     from sklearn.datasets import load_svmlight_file  # Slow to import, and rarely needed.
 
     require_room(BYTES_PER_TEXT_BYTE * path.stat().st_size, "it")
     X, y = load_svmlight_file(path, n_features=None if like is None else like.samples.shape[1])
-    return from_arrays({"X": X, "y": y})
+    return from_arrays({"X": X, "y": y}, target=target)
 
 
 def from_arrays(
@@ -82,6 +94,7 @@ def from_arrays(
     label: str | None = None,
     group: str | None = None,
     shape: Sequence[int] | None = None,
+    target: str | None = None,
     *,
     is_matlab: bool = False,
 ) -> Dataset:
@@ -108,7 +121,8 @@ def from_arrays(
         notes.append(f"{group} holds the groups.")
     if gaps := int(np.isnan(dataset.samples).sum()):
         notes.append(f"{gaps:,} values are NaN; each is filled with its column's median.")
-    return replace(dataset, notes=tuple(notes))
+    dataset = replace(dataset, notes=tuple(notes))
+    return with_target(dataset, pd.Series(dataset.labels, name=label), target)
 
 
 def _find(names: Collection[str], wanted: str | None, usual: Sequence[str]) -> str | None:

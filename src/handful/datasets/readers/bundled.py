@@ -20,8 +20,10 @@ _SHOTS = (
 
 
 def read_sklearn(name: str) -> Dataset:
-    """Read `digits`, `iris`, `wine` or `breast_cancer`."""
+    """Read `digits`, `iris`, `wine`, `breast_cancer` or `diabetes`."""
     bunch = getattr(datasets, f"load_{name}")()
+    if "target_names" not in bunch:
+        return Dataset.of(bunch.data, bunch.target, "table", "number")
     labels = np.asarray(bunch.target_names)[bunch.target]
     if "images" in bunch:
         return Dataset.of((bunch.images / 16).astype(np.float32), labels)

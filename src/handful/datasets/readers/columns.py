@@ -11,6 +11,7 @@ from handful.core.types import Array, Floats
 from handful.datasets.dataset import Dataset, label_text, target_of
 from handful.datasets.readers.cells import LABEL_NAMES, as_numbers, clean_text, is_gap
 from handful.datasets.readers.grids import Table
+from handful.datasets.readers.targets import with_target
 
 _ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid)|index|row|#|no\.?|unnamed: 0)|.*[a-z](Id|ID)")
 _ELEMENT = re.compile(r".+\[\d+\]")  # Of a column of lists.
@@ -26,6 +27,7 @@ def table_dataset(
     keep: Sequence[str] = (),
     expect_label: bool = True,
     like: Dataset | None = None,
+    target: str | None = None,
 ) -> Dataset:
     """Make a dataset of a table; `like` is the training set whose columns it must have.
 
@@ -66,6 +68,9 @@ def table_dataset(
         columns=tuple(features),
         notes=tuple(notes),
     )
+    if label is not None:
+        target = target or ("classes" if label in table.categories else None)
+        dataset = with_target(dataset, cells[label], target, decimal_comma=table.decimal_comma)
     return dataset.without(np.isfinite(dataset.samples).sum(axis=1) == 0, "no values")
 
 

@@ -13,7 +13,8 @@ def frame_table(frame: pd.DataFrame) -> Table:
     columns = [_columns_of(str(name).strip(), cells) for name, cells in frame.items()]
     cells = pd.concat(columns, axis=1) if columns else frame
     require_distinct(cells.columns)
-    return Table(cells)
+    categories = frame.select_dtypes("category").columns
+    return Table(cells, categories=tuple(str(name).strip() for name in categories))
 
 
 def _columns_of(name: str, cells: pd.Series) -> pd.DataFrame:

@@ -22,7 +22,10 @@ _DELIMITERS = "\t;|, "
 
 @dataclass(frozen=True)
 class Table:
-    """Cells, indexed by the row number that an editor or a spreadsheet shows."""
+    """Cells, indexed by the row number that an editor or a spreadsheet shows.
+
+    `categories` are the columns that the format declares to hold classes.
+    """
 
     cells: pd.DataFrame
     has_header: bool = True
@@ -30,6 +33,7 @@ class Table:
     notes: tuple[str, ...] = ()
     usual_label: str | None = None
     row_prefix: str = "row "
+    categories: tuple[str, ...] = ()
 
     @property
     def row_ids(self) -> list[str]:

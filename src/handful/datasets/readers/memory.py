@@ -35,6 +35,7 @@ def _read_frame(
     keep: Sequence[str] = (),
     expect_label: bool = True,
     like: Dataset | None = None,
+    target: str | None = None,
 ) -> Dataset:
     require_room(BYTES_PER_VALUE * frame.size, "the DataFrame")
     table = frame_table(frame)
@@ -50,6 +51,7 @@ def _read_frame(
             notes = [f"{name!r} holds y, and is not a feature." for name in leaks]
             cells = cells.drop(columns=leaks)
         cells, label = _with_column(cells, "y", labels)
+        target = target or _declared(y)
     if pd.api.types.is_list_like(group):
         groups = _per_sample("group", group, len(frame), frame.index)
         cells, group = _with_column(cells, "group", groups)
@@ -57,10 +59,10 @@ def _read_frame(
     # Messages and ids call a row by its index, unless that cannot tell the rows apart.
     rows = frame.index.to_flat_index().map(str) if frame.index.is_unique else range(len(frame))
     table = replace(table, cells=cells.set_axis(rows), notes=tuple(notes), row_prefix="")
-    return table_dataset(table, label, group, ignore, keep, expect_label, like)
+    return table_dataset(table, label, group, ignore, keep, expect_label, like, target)
 
 
-def _read_array(data: Any, y: Any = None, group: Any = None) -> Dataset:
+def _read_array(data: Any, y: Any = None, group: Any = None, target: str | None = None) -> Dataset:
     try:
         X = data if sparse.issparse(data) else np.asarray(data)
         if np.ma.is_masked(data):
@@ -82,7 +84,11 @@ def _read_array(data: Any, y: Any = None, group: Any = None) -> Dataset:
         arrays["groups"] = _per_sample("group", group, X.shape[0])
         if (arrays["groups"] == "").any():
             raise InputError(f"Sample {(arrays['groups'] == '').argmax()} has no group.")
-    return from_arrays(arrays)
+    return from_arrays(arrays, target=target or _declared(y))
+
+
+def _declared(y: Any) -> str | None:
+    return "classes" if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype) else None
 
 
 def _per_sample(
@@ -110,6 +116,8 @@ def _holds(column: pd.Series, labels: np.ndarray) -> bool:
         (labels != "") & column.notna().to_numpy() & (column != "").to_numpy(bool, na_value=False)
     )
     ours, theirs = pd.factorize(column[known])[0], pd.factorize(labels[known])[0]
+    if theirs.max(initial=0) >= known.sum() / 2:  # Any two columns of distinct values would match.
+        ours, theirs = labels_in(column[known]), labels[known]
     return bool(known.sum() > (labels != "").sum() / 2 and np.array_equal(ours, theirs))
 
 

@@ -47,8 +47,9 @@ def _arff_table(path: Path, header: bool | None) -> Table:
     content = arff.load(line.strip() for line in lines)
     names = [name for name, _ in content["attributes"]]
     table = frame_table(pd.DataFrame(content["data"], columns=names))
-    is_nominal = isinstance(content["attributes"][-1][1], list)
-    return replace(table, usual_label=names[-1] if is_nominal else None)
+    nominal = tuple(name for name, values in content["attributes"] if isinstance(values, list))
+    usual_label = names[-1] if names[-1] in nominal else None
+    return replace(table, usual_label=usual_label, categories=nominal)
 
 
 TABLES: dict[str, Callable[[Path, bool | None], Table]] = {
@@ -69,9 +70,10 @@ def _reader(format: str) -> Callable[..., Dataset]:
         header: bool | None = None,
         expect_label: bool = True,
         like: Dataset | None = None,
+        target: str | None = None,
     ) -> Dataset:
         table = TABLES[format](path, header)
-        return table_dataset(table, label, group, ignore, keep, expect_label, like)
+        return table_dataset(table, label, group, ignore, keep, expect_label, like, target)
 
     return read_table
 

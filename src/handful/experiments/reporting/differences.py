@@ -24,7 +24,9 @@ def differences(new: pd.DataFrame, old: pd.DataFrame) -> tuple[dict[str, int], p
         "Only before": len(old) - len(both),
     }
     changed = both[~is_same]
-    points = 100 * (changed.accuracy - changed.accuracy_old).abs()
+    points = (
+        100 * (changed.accuracy - changed.accuracy_old).fillna(changed.r2 - changed.r2_old).abs()
+    )
     groups = points.groupby([changed.dataset.rename("Dataset"), changed.method.rename("Method")])
     return counts, groups.agg(**{"Rows": "size", "Largest change (points)": "max"}).round(2)
 

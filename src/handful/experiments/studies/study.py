@@ -31,3 +31,4 @@ class Study:
     tasks: dict[str, Task]
     has_details: bool = False
     needs_test_set: bool = True
+    takes_numbers: bool = False

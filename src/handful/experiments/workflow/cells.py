@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +53,15 @@ class CellPlanner:
             return getattr(benchmark if name in benchmark.model_fields_set else settings, name)
 
         source, splits = self._catalogue.source(benchmark.dataset), self._splits(study, benchmark)
-        classifiers = [v for name in lineup("classifiers") for v in self._catalogue.variants(name)]
+        is_number = self.readings[benchmark.dataset].target == "number"
+        if is_number and (benchmark.contamination or not STUDIES[study].takes_numbers):
+            raise InputError(
+                f"{study}: {benchmark.dataset} has a numeric target, which only the selection "
+                "study takes, without contamination. If its numbers name classes, give it "
+                "options: {target: classes}."
+            )
+        variants = partial(self._catalogue.variants, is_number=is_number)
+        classifiers = [v for name in lineup("classifiers") for v in variants(name)]
         is_read = all(self.readings[name].is_done for name in _datasets_of(benchmark))
         budgets = sorted(set(benchmark.budgets))
         about = {
@@ -73,16 +81,14 @@ class CellPlanner:
                     raise InputError(f"{study}: {about['dataset']} needs `budgets`.")
                 sizes = [about["headline_budget"]] if task.only_headline else budgets
                 for entry in dict.fromkeys([*entries, *task.always] if entries else []):
-                    for variant in self._catalogue.variants(entry):
+                    for variant, scorers in _fits(variants(entry), task, classifiers):
                         stem = f"{study}/{benchmark.dataset}/{features}/{entry}"
                         columns = about | {"features": features, "task": name}
                         yield {
-                            "columns": columns | self._columns(variant, settings),
+                            "columns": columns | self._columns(variant, settings, task),
                             "missing": not is_read,
-                            "classifier_titles": {
-                                classifier.name: classifier.title for classifier in classifiers
-                            },
-                            **self._results(stem, task, trials, variant, sizes, classifiers),
+                            "classifier_titles": {one.name: one.title for one in scorers},
+                            **self._results(stem, task, trials, variant, sizes, scorers),
                         }
 
     def datasets(self, study: str) -> list[str]:
@@ -101,10 +107,12 @@ class CellPlanner:
         lines += [f"{m.title}: {m.citation}." for m in methods if m.citation and m.title]
         return list(dict.fromkeys(lines))
 
-    def _columns(self, variant: Variant, settings: StudyConfig) -> dict[str, Any]:
+    def _columns(self, variant: Variant, settings: StudyConfig, task: Task) -> dict[str, Any]:
+        is_wrapper = variant.is_wrapper and task.is_evaluated
         return {
             "method": variant.name,
-            "title": variant.title,
+            "title": f"{variant.title} (wrapper)" if is_wrapper else variant.title,
+            **({"wrapper": True} if is_wrapper else {}),
             "sweep": json.dumps(variant.sweep) if variant.sweep else "",
             "role": "control" if variant.name == settings.control else variant.method.role,
             "style": self._catalogue.style(variant.entry),
@@ -174,6 +182,17 @@ class CellPlanner:
             # Passed by name, so that other splits do not depend on the image libraries.
             arguments["corruption"], code = _CORRUPTION, [_CORRUPTION]
         return self._graph.store("split", benchmark.dataset, inputs, arguments, code)
+
+
+def _fits(
+    variants: list[Variant], task: Task, classifiers: list[Variant]
+) -> Iterator[tuple[Variant, list[Variant]]]:
+    """Yield each fit with the classifiers that score it: a wrapper has a fit for each."""
+    for variant in variants:
+        if variant.is_wrapper and task.is_evaluated and classifiers:
+            yield from ((variant.with_model(one), [one]) for one in classifiers)
+        else:
+            yield variant, classifiers
 
 
 def _datasets_of(benchmark: Benchmark) -> list[str]:

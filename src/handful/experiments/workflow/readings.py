@@ -26,6 +26,7 @@ class Reading:
     is_done: bool = False
     dataset: str = "unread"
     default_features: str = "raw"
+    target: str = "classes"
 
 
 class Readings:
@@ -53,7 +54,7 @@ class Readings:
         dataset = f"data/datasets/{name}-{about['digest']}.npz"
         if not Path(dataset).exists():
             _link(Path(path), Path(dataset))
-        return Reading(path, True, dataset, about["default_features"])
+        return Reading(path, True, dataset, about["default_features"], about["target"])
 
     def _add_jobs(self, name: str) -> str:
         source, inputs = self._catalogue.source(name), {}

@@ -22,16 +22,26 @@ _SCORE_LIMIT = 1e6
 
 @dataclass(frozen=True)
 class ScreenResult:
-    """The rejected rows with their reasons, and the strongest evidence against every row."""
+    """For every row: the strongest evidence against it, and any reason to reject it.
 
-    rejected: dict[int, str]
+    `left` is how many distinct rows its class keeps if it goes, with all that are worse.
+    """
+
+    y: Indices
     scores: Floats
+    reasons: dict[int, str]
+    left: Floats
+
+    def rejected(self, quotas: Indices | None = None) -> dict[int, str]:
+        """Return the rows to reject with their reasons, leaving no class under its quota."""
+        is_spare = self.left >= (0 if quotas is None else quotas[self.y])
+        return {row: reason for row, reason in self.reasons.items() if is_spare[row]}
 
 
-def screen(X: Floats, y: Indices, threshold: float, quotas: Indices | None = None) -> ScreenResult:
+def screen(X: Floats, y: Indices, threshold: float) -> ScreenResult:
     """Reject conflicting duplicates, and rows whose evidence exceeds `threshold`.
 
-    The evidence never takes over half of a class's distinct rows, nor leaves it under its quota.
+    The evidence never takes over half of a class's distinct rows.
     """
     originals = first_copies(X)
     _, first, twin, copies = np.unique(
@@ -45,15 +55,16 @@ def screen(X: Floats, y: Indices, threshold: float, quotas: Indices | None = Non
     rows = first[scored]
 
     scores, reasons = np.full(len(first), _SCORE_LIMIT), np.full(len(first), -1)
-    scores[scored], reasons[scored] = _score(
-        take_rows(X, rows), y[rows], copies[scored], threshold, quotas
+    left = np.full(len(first), np.inf)
+    scores[scored], reasons[scored], left[scored] = _score(
+        take_rows(X, rows), y[rows], copies[scored], threshold
     )
     reasons = reasons[twin]
     rejected = {
         int(row): CONFLICT if conflicting[row] else REASONS[reasons[row]]
         for row in np.flatnonzero(conflicting | (reasons >= 0))
     }
-    return ScreenResult(rejected, scores[twin])
+    return ScreenResult(y, scores[twin], rejected, left[twin])
 
 
 def _conflicts(originals: Indices, with_same_label: Indices, y: Indices) -> Mask:
@@ -65,9 +76,9 @@ def _conflicts(originals: Indices, with_same_label: Indices, y: Indices) -> Mask
 
 
 def _score(
-    X: Floats, y: Indices, copies: Indices, threshold: float, quotas: Indices | None
-) -> tuple[Floats, Indices]:
-    """Return each row's score, and its index in `REASONS` or -1."""
+    X: Floats, y: Indices, copies: Indices, threshold: float
+) -> tuple[Floats, Indices, Floats]:
+    """Return each row's score, its index in `REASONS` or -1, and the rows that it leaves."""
     narrow = leading_components(X, _SEARCH_DIMENSIONS)
     label = label_evidence(narrow, y) if y.any() else np.full(len(X), -np.inf)
     noise = noise_evidence(X, y)
@@ -83,10 +94,10 @@ def _score(
         suspect |= evidence[-1] == threshold
     scores = evidence.max(axis=0).clip(-_SCORE_LIMIT, _SCORE_LIMIT)
 
-    reasons = np.full(len(X), -1)
-    for class_id, rows in enumerate(class_members(y)):
-        spare = len(rows) - (0 if quotas is None else quotas[class_id])
+    reasons, left = np.full(len(X), -1), np.full(len(X), np.inf)
+    for rows in class_members(y):
         worst = rows[suspect[rows]]
-        worst = worst[descending(scores[worst])][: max(0, min(len(rows) // 2, spare))]
+        worst = worst[descending(scores[worst])][: len(rows) // 2]
         reasons[worst] = evidence[:, worst].argmax(axis=0)
-    return scores, reasons
+        left[worst] = len(rows) - 1 - np.arange(len(worst))
+    return scores, reasons, left

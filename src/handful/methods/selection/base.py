@@ -7,14 +7,24 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
-from sklearn.utils import Tags, _safe_indexing, check_random_state, indexable
+from sklearn.utils import (
+    Tags,
+    _safe_indexing,
+    check_array,
+    check_consistent_length,
+    check_random_state,
+    column_or_1d,
+    indexable,
+)
 
-from handful.core.budget import Budget, check_budget, class_quotas
-from handful.core.checks import check_samples, class_members, encode_labels
+from handful.core.budget import Budget, budget_parameter, check_budget
+from handful.core.checks import check_samples, encode_labels
 from handful.core.duplicates import distinct_rows
 from handful.core.linear import take_rows
+from handful.core.targets import is_quantity
 from handful.core.threads import in_parallel
 from handful.core.types import Array, Floats, Indices, Seed
+from handful.methods.selection.samples import Samples, eligible_rows
 
 _PARALLEL_ENTRIES = 200_000
 
@@ -34,34 +44,6 @@ class SelectionWarning(UserWarning):
     >>> print(caught[0].message)
     The data gives 2 of the 3 samples asked for: its other rows repeat these, or were rejected.
     """
-
-
-@dataclass(frozen=True)
-class Samples:
-    """Checked input. Without labels, `classes` is None and `y` is all 0."""
-
-    X: Floats
-    y: Indices
-    classes: Array | None
-    rng: np.random.RandomState
-
-    @property
-    def members(self) -> list[Indices]:
-        """The rows of each class."""
-        return class_members(self.y)
-
-    @property
-    def labels(self) -> Array | None:
-        """Each row's label, as the caller gave it."""
-        return None if self.classes is None else self.classes[self.y]
-
-    def subset(self, rows: Indices) -> "Samples":
-        """Keep some rows, of which every class must have one."""
-        return replace(self, X=self.X[rows], y=self.y[rows])
-
-    def class_name(self, class_id: int) -> str:
-        """Name a class for a message."""
-        return "The data" if self.classes is None else f"Class {self.classes.tolist()[class_id]!r}"
 
 
 @dataclass(frozen=True)
@@ -99,30 +81,68 @@ class Selector(BaseEstimator, ABC):
 
     _needs_labels: ClassVar[bool] = False
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Choose among the rows of `X`; with labels `y`, within each class."""
+    def fit(self, X: Any, y: Any = None, *, include: Any = None, exclude: Any = None) -> Self:
+        """Choose among the rows of `X`.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+        y : array-like or None
+            With labels, each class has its own budget. With a numeric target, or None, the budget
+            is the total. Whole numbers are labels, unless they are many and most are rare.
+        include : row numbers, mask or None
+            These are kept, and count toward the budget.
+        exclude : row numbers, mask or None
+            These and their copies take no part.
+        """
+        return self._fit_prepared(self._prepare(X, y, include, exclude))
+
+    def _prepare(self, X: Any, y: Any, include: Any, exclude: Any) -> Samples:
         self._check_parameters()
         X = check_samples(X, self)
-        if y is None and not self._needs_labels:
-            classes, y_encoded = None, np.zeros(len(X), dtype=np.intp)
-        else:
+        rows, included = eligible_rows(X, include, exclude)
+        if len(included) and not budget_parameter(self):
+            raise ValueError(f"include needs a budget, and {type(self).__name__} has none.")
+        classes, values, y_encoded = None, None, np.zeros(len(rows), dtype=np.intp)
+        if y is not None and self._is_number(y := column_or_1d(y, warn=True)):
+            if self._needs_labels:
+                raise ValueError(f"{type(self).__name__} needs classes, but y is continuous.")
+            check_consistent_length(X, y)
+            values = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")[rows]
+        elif y is not None or self._needs_labels:
             classes, y_encoded = encode_labels(y, X)
-        samples = Samples(
-            X, y_encoded, classes, check_random_state(getattr(self, "random_state", 0))
+            present, y_encoded = np.unique(y_encoded[rows], return_inverse=True)
+            classes = classes[present]
+        return Samples(
+            take_rows(X, rows), y_encoded, classes, values, included, rows, len(X), self._rng()
         )
+
+    def _rng(self) -> np.random.RandomState:
+        return check_random_state(getattr(self, "random_state", 0))
+
+    def _is_number(self, y: Array) -> bool:
+        return is_quantity(y)
+
+    def _fit_prepared(self, samples: Samples) -> Self:
+        """Choose. One set of samples serves for any number of budgets."""
         self.rejected_: dict[int, str] = {}
-        chosen = np.asarray(self._select(samples), dtype=np.intp)
-        self.indices_ = chosen[np.argsort(y_encoded[chosen], kind="stable")]
+        samples, y_encoded = replace(samples, rng=self._rng()), samples.y
+        chosen = samples.with_included(np.asarray(self._select(samples), dtype=np.intp))
+        self.indices_ = samples.origins[chosen[np.argsort(y_encoded[chosen], kind="stable")]]
+        self.rejected_ = {
+            int(samples.origins[row]): self.rejected_[row]
+            for row in np.setdiff1d(list(self.rejected_), samples.included).astype(int).tolist()
+        }
         for class_id in np.setdiff1d(y_encoded, y_encoded[chosen]):
             message = (
                 f"{samples.class_name(class_id)} has no sample left after {type(self).__name__}."
             )
-            warnings.warn(message, SelectionWarning, stacklevel=2)
+            warnings.warn(message, SelectionWarning, stacklevel=3)
         return self
 
-    def fit_resample(self, X: Any, y: Any = None) -> tuple[Any, Any]:
+    def fit_resample(self, X: Any, y: Any = None, **rows_named: Any) -> tuple[Any, Any]:
         """Fit, and return the chosen rows of `X` and `y` in the containers that they came in."""
-        rows = self.fit(X, y).indices_
+        rows = self.fit(X, y, **rows_named).indices_
         X, y = indexable(X, y)
         return _safe_indexing(X, rows), None if y is None else _safe_indexing(y, rows)
 
@@ -143,8 +163,8 @@ class Selector(BaseEstimator, ABC):
 class BudgetedSelector(Selector):
     """Chooses a stated number of distinct rows from each class.
 
-    Without labels the data is one class, so a count is the total. A class with no more distinct
-    rows than its budget is kept whole, in row order.
+    Without labels, or with a numeric target, the data is one class, so a count is the total. A
+    class with no more distinct rows than its budget is kept whole, in row order.
 
     A subclass implements `_choose(pool, count)`, which returns `count` positions in `pool.X`, best
     first. `pool.X` holds one class's distinct rows, and `pool.copies` how often each occurs.
@@ -178,21 +198,19 @@ class BudgetedSelector(Selector):
         check_budget(self.budget)
 
     def _quotas(self, samples: Samples) -> Indices:
-        return class_quotas(self.budget, samples.classes, np.bincount(samples.y))
+        return samples.quotas(self.budget)
 
     def _select(self, samples: Samples) -> Indices:
         return self._fill(samples, self._quotas(samples))
 
     def _fill(self, samples: Samples, quotas: Indices) -> Indices:
         """Choose each class's quota, among the rows that have not been rejected."""
-        members, rejected = (
-            samples.members,
-            np.isin(np.arange(len(samples.X)), list(self.rejected_)),
-        )
+        members = samples.members
+        is_left = np.isin(np.arange(len(samples.X)), samples.without(self.rejected_))
         seeds = samples.rng.randint(2**31, size=len(members))
 
         def choose(class_id: int) -> Indices:
-            rows = members[class_id][~rejected[members[class_id]]]
+            rows = members[class_id][is_left[members[class_id]]]
             X = take_rows(samples.X, rows)
             first, copies = distinct_rows(X)
             rows = rows[first]
@@ -212,9 +230,9 @@ class BudgetedSelector(Selector):
                     f"{samples.class_name(class_id)} gives {len(rows)} of the {quota} samples "
                     "asked for: its other rows repeat these, or were rejected.",
                     SelectionWarning,
-                    stacklevel=4,
+                    stacklevel=5,
                 )
-        return np.concatenate(chosen)
+        return samples.with_included(np.concatenate(chosen))
 
     @abstractmethod
     def _choose(self, pool: Pool, count: int) -> Indices:

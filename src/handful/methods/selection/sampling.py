@@ -3,7 +3,8 @@
 import numpy as np
 
 from handful.core.types import Indices
-from handful.methods.selection.base import BudgetedSelector, Pool, Samples, SeededSelector, Selector
+from handful.methods.selection.base import BudgetedSelector, Pool, SeededSelector, Selector
+from handful.methods.selection.samples import Samples
 
 
 class RandomSelector(SeededSelector):
@@ -35,9 +36,12 @@ class RandomSelector(SeededSelector):
     """
 
     def _choose(self, pool: Pool, count: int) -> Indices:
-        # Exponential keys draw without replacement in proportion to the copies, and a larger
-        # budget then extends a smaller one.
-        return np.argsort(pool.rng.exponential(size=len(pool.X)) / pool.copies)[:count]
+        return draw_at_random(pool, count)
+
+
+def draw_at_random(pool: Pool, count: int) -> Indices:
+    """Draw without replacement in proportion to the copies. A larger count extends a smaller."""
+    return np.argsort(pool.rng.exponential(size=len(pool.X)) / pool.copies)[:count]
 
 
 class UniformSelector(BudgetedSelector):

@@ -1,12 +1,19 @@
 """The screen as the first stage of a selector."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Self
 
 from handful.core.checks import check_between
 from handful.core.types import Indices
-from handful.methods.quality.screen import screen
-from handful.methods.selection.base import BudgetedSelector, Samples
+from handful.methods.quality.screen import ScreenResult, screen
+from handful.methods.selection.base import BudgetedSelector
+from handful.methods.selection.samples import Samples
 from handful.methods.selection.wrapping import Wrapper
+
+
+def _screened(samples: Samples, threshold: float) -> ScreenResult:
+    return samples.once("screen", lambda: screen(samples.X, samples.y, threshold))
 
 
 class ScreeningSelector(BudgetedSelector):
@@ -19,11 +26,21 @@ class ScreeningSelector(BudgetedSelector):
         if self.screen_threshold is not None:
             check_between("screen_threshold", self.screen_threshold, 0)
 
+    def refitter(
+        self, X: Any, y: Any = None, *, include: Any = None, exclude: Any = None
+    ) -> Callable[[], Self]:
+        """Return a function that does as `fit` does, after each change of the budget or effort.
+
+        The screen, and other work that those do not affect, is done once.
+        """
+        return partial(self._fit_prepared, self._prepare(X, y, include, exclude))
+
     def _select(self, samples: Samples) -> Indices:
         quotas = self._quotas(samples)
         if self.screen_threshold is not None:
-            result = screen(samples.X, samples.y, self.screen_threshold, quotas)
-            self.rejected_, self.outlier_scores_ = result.rejected, result.scores
+            result = _screened(samples, self.screen_threshold)
+            self.rejected_ = result.rejected(quotas)
+            self.outlier_scores_ = samples.for_caller(result.scores)
         return self._fill(samples, quotas)
 
 
@@ -74,6 +91,7 @@ class Screened(Wrapper):
         check_between("threshold", self.threshold, 0)
 
     def _select(self, samples: Samples) -> Indices:
-        result = screen(samples.X, samples.y, self.threshold, self._quotas(samples))
-        self.rejected_, self.outlier_scores_ = result.rejected, result.scores
+        result = _screened(samples, self.threshold)
+        self.rejected_ = result.rejected(self._quotas(samples))
+        self.outlier_scores_ = samples.for_caller(result.scores)
         return self._delegate(samples)

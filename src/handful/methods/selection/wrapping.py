@@ -1,7 +1,6 @@
 """Selectors that hand the choice to another selector, or to a plain function."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from inspect import signature
 from typing import Any
 
@@ -9,12 +8,12 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.utils import Tags, get_tags
 
-from handful.core.budget import Budget, budget_parameter, check_budget, class_quotas
+from handful.core.budget import Budget, budget_parameter, check_budget
 from handful.core.checks import check_samples
-from handful.core.duplicates import first_copies
 from handful.core.types import Indices, Seed
-from handful.methods.selection.base import Samples, Selector
+from handful.methods.selection.base import Selector
 from handful.methods.selection.picks import check_picks, picks_of, run_selector
+from handful.methods.selection.samples import Samples
 
 
 class Wrapper(Selector):
@@ -28,8 +27,7 @@ class Wrapper(Selector):
 
     def _quotas(self, samples: Samples) -> Indices | None:
         if name := budget_parameter(self.selector):
-            budget = self.selector.get_params()[name]
-            return class_quotas(budget, samples.classes, np.bincount(samples.y))
+            return samples.quotas(self.selector.get_params()[name])
         return None
 
     def _delegate(self, samples: Samples) -> Indices:
@@ -44,9 +42,12 @@ class Wrapper(Selector):
             else:
                 by_label = dict(zip(samples.classes.tolist(), counts, strict=True))
                 self.selector_.set_params(**{name: by_label})
-        rows = np.setdiff1d(np.arange(len(samples.X)), list(self.rejected_))
-        kept = samples.subset(rows)
-        run_selector(self.selector_, kept.X, kept.labels)
+        rows = samples.without(self.rejected_)
+        labels = None if samples.labels is None else samples.labels[rows]
+        # Another library's selector cannot be told of the included rows, which then join its picks.
+        is_told = len(samples.included) and isinstance(self.selector_, Selector)
+        named = {"include": np.searchsorted(rows, samples.included)} if is_told else {}
+        run_selector(self.selector_, samples.X[rows], labels, **named)
         for row, reason in getattr(self.selector_, "rejected_", {}).items():
             self.rejected_[int(rows[row])] = reason
         return rows[picks_of(self.selector_, len(rows))]
@@ -96,8 +97,7 @@ class InSpace(Wrapper):
     def _select(self, samples: Samples) -> Indices:
         self.transformer_ = clone(self.transformer)
         X = check_samples(self.transformer_.fit_transform(samples.X, samples.labels))
-        # Rounding can part identical rows, which must not both be picked.
-        return self._delegate(replace(samples, X=X[first_copies(samples.X)]))
+        return self._delegate(samples.in_space(X))
 
 
 class FunctionSelector(Selector):

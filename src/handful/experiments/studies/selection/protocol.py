@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 
 from handful.evaluation.trial import Outcome, Trial
-from handful.methods.selection.picks import picks_of, run_selector
+from handful.methods.selection.picks import picks_of, run_selector, target_for
 
 
 def select(selector: Any, trial: Trial) -> Outcome:
     """Choose among the training rows, or make prototypes of them, for the classifiers."""
-    outcome = Outcome()
+    outcome, y = Outcome(), target_for(selector, trial.y, is_number=trial.is_number)
     with outcome.timing():
-        resampled = run_selector(selector, trial.X, trial.y)
+        resampled = run_selector(selector, trial.X, y)
     is_real = hasattr(selector, "indices_") or hasattr(selector, "sample_indices_")
     if isinstance(resampled, tuple) and not is_real:
         outcome.arrays["X_train"], outcome.arrays["y_train"] = map(np.asarray, resampled)
@@ -22,6 +22,10 @@ def select(selector: Any, trial: Trial) -> Outcome:
     picks = picks_of(selector, len(trial.X))
     rejected = getattr(selector, "rejected_", {})
     outcome.measures |= {"kept": len(picks), "rejected": len(rejected), "synthetic": False}
+    reported = {"model_fits": "n_fits_", "winner": "winner_"}  # By wrappers.
+    outcome.measures |= {
+        k: getattr(selector, a) for k, a in reported.items() if hasattr(selector, a)
+    }
     outcome.arrays |= {
         "indices": picks,
         "rejected": np.array(list(rejected), dtype=np.intp),

@@ -29,12 +29,14 @@ _SCORES = {"accuracy": "Accuracy", "balanced_accuracy": "Balanced accuracy", "ma
 def section(results: Results) -> Iterator[Block]:
     yield Heading("Selection")
     yield from _comparison(results)
+    yield from _numeric_targets(results.rows())
     yield from label_noise_blocks(results)
     yield from parameter_blocks(results.measured)
 
 
 def _comparison(results: Results) -> Iterator[Block]:
     rows = results.rows()
+    rows = rows[rows.r2.isna()]
     if rows.accuracy.isna().all():
         return
     is_synthetic = rows.synthetic.astype(bool)
@@ -45,6 +47,11 @@ def _comparison(results: Results) -> Iterator[Block]:
         "those are scored on the test set. Summaries use each dataset's headline budget. Synthetic "
         "prototypes are shown for comparison, and are not ranked."
     )
+    if rows.wrapper.notna().any():
+        yield Paragraph(
+            "A wrapper trains the classifier while it chooses, so it has picks of its own for each "
+            "classifier. The other selectors choose once, without knowing which will be trained."
+        )
     yield from _overview(budgeted)
     contenders = budgeted[(budgeted.role != "ceiling") & ~budgeted.synthetic.astype(bool)]
     for (name, title), own in budgeted.groupby(["classifier", "classifier_title"], sort=False):
@@ -57,6 +64,27 @@ def _comparison(results: Results) -> Iterator[Block]:
     for index, (name, title, own) in enumerate(benchmarks(rows)):
         yield Heading(title, folded=index > 0)
         yield from _benchmark(results, name, title, own)
+
+
+def _numeric_targets(rows: pd.DataFrame) -> Iterator[Block]:
+    rows = rows[rows.r2.notna()]
+    if len(rows):
+        yield Heading("Numeric targets")
+    for name, title, own in benchmarks(rows):
+        means = 100 * at_headline(own).groupby("title", sort=False).r2.mean()
+        listing = ", ".join(f"{method} {value:.1f}" for method, value in means.items())
+        yield Finding(f"{title}: R² (%) at the headline budget, over the models: {listing}.")
+        draw = partial(
+            curves, own, "budget", "r2", ("Budget", "R² (%)"), "classifier_title", log=True
+        )
+        yield Plot(f"budget_{name}", f"{title}: R² against the budget, mean over splits.", draw)
+        cells = mean_sd(_by_budget(own), ["Budget", "title"], "classifier_title", "r2")
+        yield Table(f"{name}_r2", f"{title}: R² (%), mean ± sd over splits.", cells)
+
+
+def _by_budget(rows: pd.DataFrame) -> pd.DataFrame:
+    ordered = rows.sort_values("budget", kind="stable")
+    return ordered.assign(Budget=ordered.budget.map(lambda b: "own" if pd.isna(b) else f"{b:g}"))
 
 
 def _overview(rows: pd.DataFrame) -> Iterator[Block]:
@@ -130,11 +158,10 @@ def _benchmark(results: Results, name: str, title: str, rows: pd.DataFrame) -> I
     fits = per_fit(at_headline(rows[rows.budget.notna() & (rows.split == 0)]))
     if results.artifacts and len(fits) and has_pictures(results.artifacts(fits.iloc[-1])):
         caption = f"{title}: each selector's first picks in the first classes, best first."
+        caption += " A wrapper's are for the last classifier." * bool(fits.wrapper.notna().any())
         yield Plot(f"picks_{name}", caption, partial(class_sheet, fits, results.artifacts))
 
-    ordered = rows.sort_values("budget", kind="stable")
-    ordered = ordered.assign(Budget=ordered.budget.map(lambda b: "own" if pd.isna(b) else f"{b:g}"))
     yield Heading(f"{title}: all scores", folded=True)
     for score, label in _SCORES.items():
-        cells = mean_sd(ordered, ["Budget", "title"], "classifier_title", score)
+        cells = mean_sd(_by_budget(rows), ["Budget", "title"], "classifier_title", score)
         yield Table(f"{name}_{score}", f"{title}: {label} (%), mean ± sd over splits.", cells)

@@ -38,7 +38,7 @@ def extract(output: Path, *, dataset: str, splits: str, steps: list[Spec]) -> No
                     "X": X.astype(precision),
                     "y": split["y"],
                     "X_test": X_test.astype(precision),
-                    "y_test": data.y[split["test"]],
+                    "y_test": data.targets[split["test"]],
                     "is_outlier": split.get("is_outlier"),
                     "groups": None if data.groups is None else data.groups[split["train"]],
                     "times": None if data.times is None else data.times[split["train"]],

@@ -45,8 +45,8 @@ def fit(
     def warm_up() -> Outcome:
         """Load the compiled code on a few rows, so that the first fit's time is like the rest."""
         trial = trial_at(0)
-        classes = np.unique(trial.y)[:_WARM_UP_CLASSES]
-        rows = np.concatenate([np.flatnonzero(trial.y == c)[:_WARM_UP_ROWS] for c in classes])
+        classes = np.unique(trial.strata)[:_WARM_UP_CLASSES]
+        rows = np.concatenate([np.flatnonzero(trial.strata == c)[:_WARM_UP_ROWS] for c in classes])
         first = {"candidates": method["candidates"][:1]}
         with suppress(Exception):
             settings = {parameter: 2} if parameter and budgets else {}

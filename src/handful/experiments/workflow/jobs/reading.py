@@ -13,11 +13,11 @@ from handful.experiments.workflow.jobs.stored import save_dataset
 
 
 def read(output: Path, **source: Any) -> None:
-    """Store the dataset, with the two things that the plan must learn from it."""
+    """Store the dataset, with what the plan must learn from it."""
     dataset = read_source(**source)
     print(*dataset.notes, *dataset.skipped, sep="\n")
     found = {"digest": _digest(dataset), "default_features": default_features(dataset)}
-    save_dataset(output, source | found, dataset)
+    save_dataset(output, source | found | {"target": dataset.target}, dataset)
 
 
 def _digest(dataset: Dataset) -> str:

@@ -11,9 +11,10 @@ import numpy as np
 from handful.catalogue.loading import load
 from handful.core.duplicates import repeats_training
 from handful.core.errors import InputError
+from handful.core.folds import cap
 from handful.core.types import Array
 from handful.datasets.contamination import contaminate
-from handful.evaluation.splits import cap, draw_splits
+from handful.evaluation.splits import draw_splits
 from handful.experiments.workflow.jobs.stored import load_dataset
 from handful.experiments.workflow.storage import load_result, save_result
 
@@ -50,7 +51,7 @@ def split(
 
     def trials() -> Iterator[tuple[dict[str, Any], dict[str, Array | None]]]:
         for number, (rows, test) in enumerate(draw_splits(data, seed, **rule)):
-            if len(test) and len(data.classes) < 2:
+            if len(test) and not data.can_be_predicted:
                 raise InputError("This study needs labels of two classes or more.")
             for size in train_sizes or [len(rows)]:
                 train = cap(rows, data.y, size, np.random.RandomState([seed, number, size]))
@@ -62,7 +63,7 @@ def split(
                     "skipped": skipped,
                     "seed": (seed + number) % 2**31,
                 }
-                arrays = {"train": train, "test": test, "y": data.y[train]}
+                arrays = {"train": train, "test": test, "y": data.targets[train]}
                 if not contaminations:
                     yield record, dict(arrays)
                 for kind, level in contaminations:

@@ -6,7 +6,8 @@ import numpy as np
 
 from handful.core.checks import check_count
 from handful.core.types import Floats, Indices, Mask, Seed
-from handful.methods.selection.base import Samples, Selector
+from handful.methods.selection.base import Selector
+from handful.methods.selection.samples import Samples
 
 
 class EditingRule(Selector):

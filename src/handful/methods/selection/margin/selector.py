@@ -1,25 +1,14 @@
-"""The selector that we recommend to someone who has not read the papers."""
-
-import numpy as np
+"""Selection for the nearest-neighbour classifier."""
 
 from handful.core.budget import Budget
-from handful.core.checks import check_between, check_count, class_members
-from handful.core.duplicates import distinct_rows
-from handful.core.linear import leading_components
-from handful.core.types import Floats, Indices, Seed
-from handful.methods.selection.base import Pool, Samples
-from handful.methods.selection.margin.swaps import MarginSearch
-from handful.methods.selection.medoids import find_medoids
-from handful.methods.selection.screening import ScreeningSelector
-
-_START_SAMPLES = 2000
-_EXACT_ENTRIES = 10_000 * 1000
-_SEARCH_DIMENSIONS = 100
-_PAIRS_PER_SWEEP = 4e8
-_PLENTY_PER_PICK = 10
+from handful.core.checks import check_between, check_count
+from handful.core.types import Indices, Seed
+from handful.methods.selection.margin.swaps import widen_margins
+from handful.methods.selection.samples import Samples
+from handful.methods.selection.swapping import SwappingSelector
 
 
-class MarginSelector(ScreeningSelector):
+class MarginSelector(SwappingSelector):
     """Screens out junk, starts from k-medoids, and swaps picks to keep the classes apart.
 
     The swaps lower `sum sigmoid(sharpness (p - q) / (p + q))`, where p and q are a sample's squared
@@ -63,8 +52,6 @@ class MarginSelector(ScreeningSelector):
     (6, True)
     """
 
-    _is_thread_safe = True
-
     def __init__(
         self,
         budget: Budget = 25,
@@ -84,42 +71,9 @@ class MarginSelector(ScreeningSelector):
         check_between("sharpness", self.sharpness, 0, 500)
         check_count("n_sweeps", self.n_sweeps, minimum=0)
 
-    def _choose(self, pool: Pool, count: int) -> Indices:
-        limit = max(_START_SAMPLES, 2 * count)
-        rows = np.sort(pool.rng.permutation(len(pool.X))[:limit])
-        return rows[find_medoids(pool.X[rows], pool.copies[rows], count, 3, pool.rng)]
-
     def _fill(self, samples: Samples, quotas: Indices) -> Indices:
         picks = super()._fill(samples, quotas)
         if not samples.y.any():
             return picks
-        # Rejected samples leave the loss too, or they would pull picks toward the junk.
-        rows = np.setdiff1d(np.arange(len(samples.X)), list(self.rejected_))
-        X = samples.X
-        if X.size > _EXACT_ENTRIES:
-            X = leading_components(X, _SEARCH_DIMENSIONS)
-        y = samples.y[rows]
-        search = MarginSearch(X[rows], y, np.searchsorted(rows, picks), self.sharpness)
-        candidates = np.concatenate(
-            [
-                own[self._candidates(samples.X, rows[own], quota)]
-                for own, quota in zip(class_members(y), quotas, strict=True)
-            ]
-        )
-        offers = max(len(picks), int(_PAIRS_PER_SWEEP / len(rows)))
-        for _ in range(self.n_sweeps):
-            if not search.sweep(samples.rng.permutation(candidates)[:offers]):
-                break
-        return rows[search.ranked()]
-
-    def _candidates(self, X: Floats, rows: Indices, quota: int) -> Indices:
-        """Return the indices among one class's rows that may be swapped in.
-
-        Junk that just passed the screen is misclassified until it is picked, so the swaps would
-        seek it out. A class with plenty to choose from offers none of its doubtful samples.
-        """
-        indices = distinct_rows(X[rows])[0]
-        if self.screen_threshold is None:
-            return indices
-        trusted = indices[self.outlier_scores_[rows[indices]] <= self.screen_threshold / 2]
-        return trusted if len(trusted) >= _PLENTY_PER_PICK * quota else indices
+        field = self._field(samples, quotas)
+        return widen_margins(samples, field, picks, self.sharpness, self.n_sweeps)

@@ -8,11 +8,34 @@ import numpy as np
 from numba import njit
 
 from handful.core.distances import DistancesTo, mean_squared_distance, row_blocks
+from handful.core.linear import leading_components
 from handful.core.neighbours import nearest, nearest_outside
-from handful.core.types import Floats, Indices
+from handful.core.types import Floats, Indices, Mask
+from handful.methods.selection.samples import Samples
+from handful.methods.selection.swapping import Field
 
 _OWN, _RIVAL = 0, 1
 _REAL_GAIN = 1e-6
+_EXACT_ENTRIES = 10_000 * 1000
+_SEARCH_DIMENSIONS = 100
+_PAIRS_PER_SWEEP = 4e8
+
+
+def widen_margins(
+    samples: Samples, field: Field, picks: Indices, sharpness: float = 16.0, n_sweeps: int = 3
+) -> Indices:
+    """Return the picks after some sweeps, those that serve most samples first."""
+    X, rows = samples.X, field.scored
+    if X.size > _EXACT_ENTRIES:
+        X = samples.once("margin", lambda: leading_components(samples.X, _SEARCH_DIMENSIONS))
+    search = MarginSearch(X[rows], samples.y[rows], np.searchsorted(rows, picks), sharpness)
+    search.is_fixed[:] = np.isin(picks, field.fixed)
+    candidates = np.searchsorted(rows, np.concatenate(field.candidates))
+    offers = max(len(picks), int(_PAIRS_PER_SWEEP / len(rows)))
+    for _ in range(n_sweeps):
+        if not search.sweep(samples.rng.permutation(candidates)[:offers]):
+            break
+    return rows[search.ranked()]
 
 
 class MarginSearch:
@@ -20,6 +43,7 @@ class MarginSearch:
 
     def __init__(self, X: Floats, y: Indices, picks: Indices, sharpness: float) -> None:
         self.X, self.y, self.picks = X, y, picks.copy()
+        self.is_fixed = np.zeros(len(picks), dtype=bool)
         self._shape = float(sharpness), 1e-9 * mean_squared_distance(X) + np.finfo(float).tiny
         self._to_samples = DistancesTo(X)
         # Indexed by sample, own or rival, first or second.
@@ -35,7 +59,7 @@ class MarginSearch:
 
     def sweep(self, candidates: Indices) -> int:
         """Offer each candidate in turn, and return the number of swaps."""
-        state = self.X, self.y, self.picks, self._slots, self._distances
+        state = self.X, self.y, self.picks, self.is_fixed, self._slots, self._distances
         return sum(
             _offer(
                 candidates[rows], self._to_samples(self.X[candidates[rows]]), *state, self._shape
@@ -64,6 +88,7 @@ def _offer(
     X: Floats,
     y: Indices,
     picks: Indices,
+    is_fixed: Mask,
     slots: Indices,
     distances: Floats,
     shape: tuple[float, float],
@@ -93,7 +118,8 @@ def _offer(
             if picks[slot] == candidate:
                 best = -1
                 break
-            if y[picks[slot]] == class_id and shared + change[slot] < best_change - _REAL_GAIN:
+            is_open = y[picks[slot]] == class_id and not is_fixed[slot]
+            if is_open and shared + change[slot] < best_change - _REAL_GAIN:
                 best, best_change = slot, shared + change[slot]
         if best < 0:
             continue

@@ -1,0 +1,45 @@
+"""Finds the model that a user names, or the one that suits their data."""
+
+from inspect import isclass, isfunction
+from typing import Any
+
+from handful.catalogue.loading import load
+from handful.core.errors import InputError
+from handful.datasets.dataset import Dataset
+from handful.methods.models.learner import check_model
+
+_SMALL_TABLE = 2000
+_FEW_IMAGES = 20_000
+_FEW_CLASSES = 3
+_FOREST_VALUES = 2_000_000
+
+
+def model_named(given: Any) -> Any:
+    """Return a name of the table or an estimator, from either, a class, or an import path."""
+    try:
+        if isinstance(given, str):
+            given = load(given) if ":" in given or "." in given else given.casefold()
+        given = given() if isclass(given) or isfunction(given) else given
+    except Exception as error:  # Importing a user's file can raise anything.
+        raise InputError(f"`for_model` {given} cannot be loaded: {error}") from error
+    check_model(given)
+    return given
+
+
+def suited_model(dataset: Dataset, features: str) -> str:
+    """Name what is usually trained on such data, and can be trained on all of it in good time."""
+    if features == "embeddings" or (features == "raw" and dataset.kind == "array"):
+        return "logistic"
+    if dataset.is_images:
+        return "svm" if len(dataset) <= _FEW_IMAGES else "logistic"
+    if len(dataset) <= _SMALL_TABLE:
+        return "svm"
+    # Boosting grows a tree for every class in every round.
+    return "boosting" if len(dataset.classes) <= _FEW_CLASSES else "forest"
+
+
+def other_models(target: Any, n_values: int, *, is_number: bool) -> list[str]:
+    """Name two or three models of other families, to show how the picks serve them."""
+    large = "boosting" if is_number else "ns"
+    names = ["logistic", "forest" if n_values <= _FOREST_VALUES else large, "nn"]
+    return [name for name in names if not (isinstance(target, str) and name == target)]

@@ -1,0 +1,47 @@
+"""Runs one selector on one training set, at any number of budgets."""
+
+from collections.abc import Callable
+from typing import Any
+
+from sklearn.base import clone
+
+from handful.core.budget import Budget, budget_parameter
+from handful.core.errors import InputError
+from handful.core.types import Array, Floats, Indices
+from handful.methods.selection.picks import picks_of, run_selector
+from handful.methods.selection.screening import ScreeningSelector
+from handful.methods.selection.tailored.selector import TailoredSelector
+
+
+class Picker:
+    """`selector` is a copy of the one given, as its last call left it."""
+
+    def __init__(self, selector: Any, X: Floats, y: Array | None, **rows_named: Indices) -> None:
+        self.selector, self._X, self._y = clone(selector), X, y
+        self._named = {name: rows for name, rows in rows_named.items() if len(rows)}
+        self._n_fits = getattr(selector, "n_fits", None)
+        self._refit: Callable[[], Any] | None = None
+
+    def __call__(self, budget: Budget | None, *, is_quick: bool = False) -> Indices:
+        """Return the picks. A quick search tries each proposal once, and refines none."""
+        selector = self.selector
+        if name := budget_parameter(selector):
+            selector.set_params(**{name: budget})
+        if isinstance(selector, TailoredSelector):
+            selector.set_params(n_fits=0 if is_quick else self._n_fits)
+        try:
+            # A user's subclass may do its own work in `fit`.
+            if (
+                isinstance(selector, ScreeningSelector)
+                and type(selector).fit is ScreeningSelector.fit
+            ):
+                self._refit = self._refit or selector.refitter(self._X, self._y, **self._named)
+                self._refit()
+            else:
+                run_selector(selector, self._X, self._y, **self._named)
+            return picks_of(selector, len(self._X))
+        except (ValueError, TypeError) as error:
+            is_foreign = isinstance(budget, dict) and not isinstance(selector, ScreeningSelector)
+            hint = " It may need `per_class`, not a count for each." * is_foreign
+            cause = str(error).rstrip(".")
+            raise InputError(f"{type(selector).__name__}: {cause}.{hint}") from error

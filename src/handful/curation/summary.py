@@ -1,0 +1,89 @@
+"""The few sentences that the terminal and the top of the report show."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from handful.curation.models import model_title
+from handful.curation.shortlist import Shortlist
+from handful.evaluation.cost import TRAINING_SETS, Cost
+
+METRIC_TITLES = {
+    "balanced_accuracy": "Balanced accuracy",
+    "accuracy": "Accuracy",
+    "r2": "R²",
+    "log_loss": "Log loss",
+}
+_NOUNS = {"table": "rows", "array": "rows", "images": "images", "video": "frames"}
+_WARNINGS_SHOWN = 2
+
+
+def summary_lines(shortlist: Shortlist) -> list[str]:
+    data, rejects, named = shortlist.dataset, shortlist.rejects(), shortlist.named
+    classes = f" in {len(data.classes):,} classes" if len(data.classes) > 1 else ""
+    lines = [f"Kept {len(shortlist.picks):,} of {len(data):,} {_NOUNS[data.kind]}{classes}."]
+    counts = {"included": len(named.included), "excluded": len(named.excluded)}
+    if asked := [f"{count:,} were {what}" for what, count in counts.items() if count]:
+        lines.append(f"As asked, {' and '.join(asked)}.")
+    if data.kind == "video":
+        lines.append(f"Key frames: {', '.join(data.ids[np.sort(shortlist.picks)][:24])}.")
+    if shortlist.costs:
+        lines += _cost_lines(shortlist)
+    elif data.kind != "video":
+        lines.append("The cost was not measured: that takes a target, and samples to hold out.")
+    if len(rejects):
+        reasons = rejects.reason.str.partition(":")[0].value_counts()
+        lines.append(
+            f"Rejected {len(rejects):,}: {', '.join(f'{r} ({n:,})' for r, n in reasons.items())}."
+        )
+    n_more = len(shortlist.warnings) - _WARNINGS_SHOWN
+    return lines + shortlist.warnings[:_WARNINGS_SHOWN] + [f"And {n_more} more."] * (n_more > 0)
+
+
+def _cost_lines(shortlist: Shortlist) -> Iterator[str]:
+    (name, cost), *others = shortlist.costs.items()
+    is_number, metric = cost.held_out.is_number, cost.metrics[0]
+    title = model_title(name, is_number=is_number)
+    hint = ", which suits this data. Name yours with --for (in Python, for_model)"
+    yield f"Model: {title}{hint * (not shortlist.is_model_named)}."
+    ours, random, everything = _percentages(cost, metric)
+    estimate = cost.score("selected")
+    yield (
+        f"{METRIC_TITLES[metric]} on {len(cost.held_out.truth):,} held-out samples: {ours}, "
+        f"against {everything} with all the data and {random} with as many at random."
+    )
+    line = f"Its 95% interval is {100 * estimate.low:.1f} to {100 * estimate.high:.1f}%."
+    if not is_number:
+        line += " Plain accuracy: {} (random {}, all {}).".format(*_percentages(cost, "accuracy"))
+    yield line
+    for other, their_cost in others:
+        scores = "{} (random {}, all {})".format(*_percentages(their_cost, metric))
+        yield f"{model_title(other, is_number=is_number)} on the same picks: {scores}."
+    yield from _cautions(shortlist, cost)
+
+
+def _cautions(shortlist: Shortlist, cost: Cost) -> Iterator[str]:
+    if shortlist.within is not None and shortlist.keeps_all:
+        yield (
+            f"These samples cannot show that fewer would lose at most {shortlist.within:g} points, "
+            "so all are kept. Allow a larger loss, or ask for a size."
+        )
+        return
+    if not shortlist.keeps_all and cost.lead("random").low <= 0:
+        verdict = "better" if cost.lead("random").high < 0 else "as well, within the uncertainty"
+        yield f"Choosing at random does {verdict}."
+    loss = -100 * min(cost.lead("all", metric).value for metric in cost.held_out.metrics)
+    if shortlist.within is not None and loss > shortlist.within:
+        yield (
+            f"That loses more than the {shortlist.within:g} points that the search met on its own "
+            "samples. Ask for a smaller loss to be safe."
+        )
+    if len(shortlist.named.earlier) and not shortlist.has_test_set:
+        yield (
+            "The earlier picks have seen the held-out samples, so these figures are of as many "
+            "chosen anew. A test set would measure these very picks."
+        )
+
+
+def _percentages(cost: Cost, metric: str) -> list[str]:
+    return [f"{100 * cost.score(name, metric).value:.1f}%" for name in TRAINING_SETS]

@@ -1,0 +1,49 @@
+"""Decides whether the labels that a file holds are classes or a numeric target."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from handful.core.errors import InputError
+from handful.core.targets import FEW_VALUES, target_kind
+from handful.datasets.dataset import Dataset, label_text
+from handful.datasets.readers.cells import as_numbers, looks_numeric
+
+
+def with_target(
+    dataset: Dataset, column: pd.Series, target: str | None, *, decimal_comma: bool = False
+) -> Dataset:
+    """Make the labels from `column` numbers, if `target` says so or they plainly are."""
+    if target not in (None, "classes", "number"):
+        raise InputError(f'`target` is "classes" or "number", not {target!r}.')
+    if target == "classes" or not dataset.is_labelled:
+        return dataset
+    names = pd.Series(dataset.classes[dataset.classes != ""])
+    if target is None and len(names) <= FEW_VALUES and not looks_numeric(names).all():
+        return dataset
+    try:
+        numbers = as_numbers(column, decimal_comma=decimal_comma)
+    except InputError as error:
+        if target is None and len(names) <= FEW_VALUES:
+            return dataset
+        raise InputError(f'{error} If these name classes, give `target="classes"`.') from error
+    if numbers is None and target == "number":
+        raise InputError(f"{column.name!r} holds no numbers, so it is no numeric target.")
+    if numbers is None:
+        return dataset
+
+    kind = target or target_kind(numbers[~np.isnan(numbers)])
+    if kind == "either":
+        raise InputError(
+            f"{column.name!r} holds {len(names):,} different whole numbers, from "
+            f"{np.nanmin(numbers):.15g} to {np.nanmax(numbers):.15g}. If they name classes, give "
+            '`target="classes"`; if they are a quantity, give `target="number"`.'
+        )
+    note = f"{column.name!r} is a number to predict, not a class."
+    if kind == "classes":
+        note = f'{column.name!r} holds classes, unless `target="number"` makes it a quantity.'
+    else:
+        dataset = replace(dataset, labels=label_text(numbers), target="number")
+    at = 1 + next((i for i, other in enumerate(dataset.notes) if "label" in other), -1)
+    return replace(dataset, notes=(*dataset.notes[:at], note, *dataset.notes[at:]))

@@ -1,0 +1,1 @@
+"""Selection for the model that will be trained."""

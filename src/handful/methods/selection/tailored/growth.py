@@ -1,0 +1,72 @@
+"""Two searches that ask the real model what it has yet to learn, and so suit any model."""
+
+from typing import Any
+
+import numpy as np
+
+from handful.core.ties import descending
+from handful.core.types import Indices
+from handful.methods.selection.samples import Samples
+from handful.methods.selection.swapping import Field
+from handful.methods.selection.tailored.objective import Objective
+
+_FIRST_SHARE = 1 / 3
+_STEPS = 6
+_BATCHES = 3
+_OFFERED = 2000
+_PICKS_PER_CHANGE = 30
+_PROMISING_SHARE = 0.1
+
+
+def grow(samples: Samples, field: Field, counts: Indices, objective: Objective) -> Indices:
+    """Start from learnable samples, and add those of high reducible loss in geometric steps.
+
+    Each step takes a random part of its best, since the very best are much alike.
+    """
+    rng, picks, learnability = samples.rng, field.fixed, objective.learnability()
+    for step, share in enumerate(np.geomspace(_FIRST_SHARE, 1, _STEPS + 1)):
+        missing = np.ceil(share * counts - 1e-9).astype(int)
+        missing -= np.bincount(samples.y[picks], minlength=len(counts))
+        offers = {
+            class_id: rng.permutation(np.setdiff1d(field.candidates[class_id], picks))[
+                : max(_OFFERED, 2 * counts[class_id])
+            ]
+            for class_id in np.flatnonzero(missing > 0)
+        }
+        if not offers:
+            continue
+        rows, merit = np.concatenate(list(offers.values())), np.empty(len(samples.y))
+        if step == 0:
+            merit[rows] = learnability[rows] / rng.exponential(size=len(rows))
+        else:
+            merit[rows] = objective.reducible_loss(objective.fit(picks), rows)
+        for class_id, own in offers.items():
+            best = own[descending(merit[own])[: missing[class_id] * (_BATCHES if step else 1)]]
+            picks = np.concatenate([picks, rng.permutation(best)[: missing[class_id]]])
+    return picks
+
+
+def polish(
+    samples: Samples, field: Field, picks: Indices, model: Any, objective: Objective, n_fits: int
+) -> tuple[Indices, float]:
+    """Swap a few picks for samples of high reducible loss, and keep what raises the score.
+
+    `model` is the one that `picks` train. It stops when the objective has made `n_fits` in all.
+    """
+    rng, best = samples.rng, objective.score(model)
+    rows = np.intersect1d(objective.rows, np.concatenate(field.candidates))
+    has_spares = np.isin(samples.y[picks], samples.y[np.setdiff1d(rows, picks)])
+    movable = np.flatnonzero(has_spares & ~np.isin(picks, field.fixed))
+    if len(movable) == 0:
+        return picks, best
+    ranked = rows[descending(objective.reducible_loss(model, rows))]
+    while objective.n_fits < n_fits:
+        trial = picks.copy()
+        for slot in rng.permutation(movable)[: max(1, len(picks) // _PICKS_PER_CHANGE)]:
+            own = ranked[samples.y[ranked] == samples.y[picks[slot]]]
+            free = own[~np.isin(own, trial)]
+            trial[slot] = rng.choice(free[: 1 + int(_PROMISING_SHARE * len(free))])
+        if (score := objective.score(model := objective.fit(trial))) > best:
+            picks, best = trial, score
+            ranked = rows[descending(objective.reducible_loss(model, rows))]
+    return picks, best

@@ -1,0 +1,94 @@
+"""Kernels under which a ridge model behaves much as some family of real models does."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+from scipy.spatial.distance import cdist
+from scipy.stats import rankdata
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+
+from handful.core.distances import squared_norms
+from handful.core.folds import cap
+from handful.core.linear import leading_components
+from handful.core.ties import descending
+from handful.core.types import Array, Floats, Indices
+from handful.methods.selection.samples import Samples
+
+_COMPONENTS = 128
+_TREE_COLUMNS = 32
+_TREE_ROWS = 3000
+
+
+class Kernel(ABC):
+    """Computes any block on demand, in single precision, so that memory stays linear."""
+
+    def __call__(self, rows: Indices, columns: Indices) -> Array:
+        """Return the similarities plus 1, which gives the ridge model a bias."""
+        block = self._block(rows, columns)
+        block += 1
+        return block
+
+    @abstractmethod
+    def _block(self, rows: Indices, columns: Indices) -> Array: ...
+
+
+class Linear(Kernel):
+    """The centred linear kernel, with a mean diagonal of 1."""
+
+    def __init__(self, samples: Samples) -> None:
+        self._points = samples.once("components", lambda: _components(samples.X))
+
+    def _block(self, rows: Indices, columns: Indices) -> Array:
+        return self._points[rows] @ self._points[columns].T
+
+
+class Gaussian(Linear):
+    """The RBF kernel, at a multiple of scikit-learn's `gamma="scale"`."""
+
+    def __init__(self, samples: Samples, gamma: float) -> None:
+        super().__init__(samples)
+        self._gamma = gamma * samples.once("gamma", lambda: _spread_within_columns(samples.X))
+        self._norms = self._gamma * squared_norms(self._points)
+
+    def _block(self, rows: Indices, columns: Indices) -> Array:
+        block = (2 * self._gamma * self._points[rows]) @ self._points[columns].T
+        block -= self._norms[rows, None]
+        block -= self._norms[columns]
+        return np.exp(np.minimum(block, 0, out=block), out=block)
+
+
+class TreeLike(Kernel):
+    """exp(-L1 distance) between ranks: the chance that random cuts leave two samples together.
+
+    Trees see only the order of values, and cut the columns that matter most often.
+    """
+
+    def __init__(self, samples: Samples, y: Array) -> None:
+        self._points = samples.once("ranks", lambda: _weighted_ranks(samples, y))
+
+    def _block(self, rows: Indices, columns: Indices) -> Array:
+        distances = cdist(self._points[rows], self._points[columns], "cityblock")
+        return np.exp(-distances, dtype=np.float32)
+
+
+def _components(X: Floats) -> Array:
+    points = leading_components(X, _COMPONENTS)
+    points = points - points.mean(axis=0)
+    return (points / (np.sqrt(X.var(axis=0).sum()) or 1)).astype(np.float32)
+
+
+def _spread_within_columns(X: Floats) -> float:
+    """scikit-learn's scale also counts the differences between the columns' means."""
+    within = X.var(axis=0).mean()
+    return float(within / (within + X.mean(axis=0).var())) if within else 0.0
+
+
+def _weighted_ranks(samples: Samples, y: Array) -> Floats:
+    rows = cap(np.arange(len(y)), samples.y, _TREE_ROWS, np.random.RandomState(0))
+    forest = RandomForestClassifier if samples.values is None else RandomForestRegressor
+    share = "sqrt" if samples.values is None else 0.5
+    model = forest(30, min_samples_leaf=3, max_features=share, random_state=0)
+    importances = model.fit(samples.X[rows], y[rows]).feature_importances_ + 1e-9
+    columns = descending(importances)[:_TREE_COLUMNS]
+    ranks, weights = rankdata(samples.X[:, columns], axis=0), importances[columns] ** 0.75
+    return 1.5 * ranks / np.maximum(ranks.std(axis=0), 1e-9) * weights / weights.sum()

@@ -1,0 +1,167 @@
+"""Which searches suit a model and a budget."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+
+from handful.core.checks import check_samples
+from handful.core.types import Indices
+from handful.methods.selection.margin.swaps import widen_margins
+from handful.methods.selection.samples import Samples
+from handful.methods.selection.swapping import Field
+from handful.methods.selection.tailored import kernel_swaps, subspace_swaps
+from handful.methods.selection.tailored.growth import grow
+from handful.methods.selection.tailored.kernels import Gaussian, Kernel, Linear, TreeLike
+from handful.methods.selection.tailored.objective import Objective
+
+# A family is known by the modules of a model's class and its bases.
+_MODULES = {
+    "neighbours": ("sklearn.neighbors", "handful.methods.classifiers.neighbour"),
+    "subspace": ("handful.methods.classifiers.subspace",),
+    "sparse": ("handful.methods.classifiers.sparse",),
+    "linear": ("sklearn.linear_model",),
+    "kernel": ("sklearn.svm", "sklearn.kernel_ridge", "sklearn.gaussian_process"),
+    "network": ("sklearn.neural_network",),
+    "trees": (
+        *("sklearn.tree", "sklearn.ensemble._forest", "sklearn.ensemble._gb"),
+        *("sklearn.ensemble._hist", "xgboost", "lightgbm", "catboost"),
+    ),
+}
+_SEARCHES = {
+    "neighbours": ["margin"],
+    "subspace": ["margin", "subspace", "soft subspace"],
+    "sparse": ["margin", "subspace", "soft linear kernel", "soft kernel"],
+    "linear": ["margin", "wide kernel", "linear kernel", "growth"],
+    "kernel": ["margin", "kernel", "soft kernel"],
+    "network": ["margin", "kernel", "wide kernel"],
+    "trees": ["margin", "kernel", "tree kernel", "growth"],
+    "other": ["margin", "kernel", "linear kernel", "tree kernel", "subspace", "growth"],
+}
+# For these a search's loss is so near the model's own that polishing was measured to add nothing.
+_WELL_IMITATED = ("neighbours", "subspace", "sparse", "kernel", "network")
+
+_LARGE_SHARE, _LARGE_PER_CLASS = 0.2, 20
+_MARGIN_ROWS = 5000
+_MOST_SWAPPED = 2000
+_SWEEPS_PER_ROUND, _MOST_ROUNDS = 2, 4
+_WORK = 5e9  # Entries of the pricing matrices: some 20 seconds.
+
+
+def family_of(model: Any) -> str:
+    """Name the family of a model, or of the one that ends a pipeline or a parameter search."""
+    if isinstance(model, Pipeline):
+        return family_of(model[-1])
+    if hasattr(model, "refit") and hasattr(model, "estimator"):
+        return family_of(model.estimator)
+    if getattr(model, "kernel", None) == "linear":
+        return "linear"
+    modules = [base.__module__ for base in type(model).__mro__]
+    families = (f for f, starts in _MODULES.items() if any(m.startswith(starts) for m in modules))
+    return next(families, "other")
+
+
+def as_the_model_sees(samples: Samples, objective: Objective) -> Samples:
+    """Apply a pipeline's leading steps, so that the searches measure its distances."""
+    model = objective.learner.estimator
+    if not isinstance(model, Pipeline) or len(model) == 1:
+        return samples
+    if not all(step == "passthrough" or hasattr(step, "transform") for _, step in model.steps[:-1]):
+        return samples
+
+    def transform() -> Samples:
+        labels = objective.learner.labels(objective.y)
+        return samples.in_space(check_samples(clone(model[:-1]).fit_transform(samples.X, labels)))
+
+    return replace(samples.once("pipeline", transform), rng=samples.rng)
+
+
+def is_large(counts: Indices, n_samples: int) -> bool:
+    """With so many picks, swaps have few samples left to learn from, and growth does best."""
+    return bool(counts.sum() >= max(_LARGE_SHARE * n_samples, _LARGE_PER_CLASS * len(counts)))
+
+
+class Proposals:
+    """The searches that start from some picks. Each yields better picks, round by round."""
+
+    def __init__(
+        self, samples: Samples, field: Field, start: Indices, objective: Objective
+    ) -> None:
+        self._samples, self._field, self._start, self._objective = samples, field, start, objective
+        self._counts = np.bincount(samples.y[start], minlength=len(field.candidates))
+        self._family = family_of(objective.learner.estimator)
+        self.is_large = is_large(self._counts, len(samples.y))
+
+    @property
+    def needs_polish(self) -> bool:
+        return self._objective.is_number or self._family not in _WELL_IMITATED
+
+    def suitable(self) -> dict[str, Iterator[Indices]]:
+        """Return the searches by name. None runs until it is asked for picks."""
+        samples, y = self._samples, self._objective.y
+        searches = {
+            "margin": self._margin(),
+            "kernel": self._kernel(lambda: Gaussian(samples, 1), 0.1, 30),
+            "soft kernel": self._kernel(lambda: Gaussian(samples, 1), 0.02, 10),
+            "wide kernel": self._kernel(lambda: Gaussian(samples, 0.5), 0.1, 30),
+            "linear kernel": self._kernel(lambda: Linear(samples), 0.4, 30),
+            "soft linear kernel": self._kernel(lambda: Linear(samples), 0.1, 10),
+            "tree kernel": self._kernel(lambda: TreeLike(samples, y), 0.1, 30),
+            "subspace": self._subspace(16),
+            "soft subspace": self._subspace(8),
+            "growth": self._growth(),
+        }
+        names = _SEARCHES[self._family]
+        if self._objective.is_number or not self._rounds(kernel_swaps.CANDIDATES):
+            names = [*names, "growth"]
+        return {name: searches[name] for name in names}
+
+    def _rounds(self, n_candidates: int) -> int:
+        """Return how many rounds of swaps the budget and the allowance of work leave."""
+        if self.is_large or len(self._start) > _MOST_SWAPPED:
+            return 0
+        n_rows = min(len(self._samples.y), kernel_swaps.SAMPLED_ROWS)
+        sweep = len(self._start) * n_rows * (n_candidates + 6 * len(self._counts))
+        return min(_MOST_ROUNDS, int(_WORK / (_SWEEPS_PER_ROUND * sweep)))
+
+    def _in_rounds(self, sweeps: Iterator[Indices], n_rounds: int) -> Iterator[Indices]:
+        for _ in range(n_rounds):
+            yield from list(islice(sweeps, _SWEEPS_PER_ROUND))[-1:]
+
+    def _margin(self) -> Iterator[Indices]:
+        is_cheap = len(self._samples.y) <= _MARGIN_ROWS and not self.is_large
+        if not self._objective.is_number and (is_cheap or self._family == "neighbours"):
+            yield widen_margins(self._samples, self._field, self._start)
+
+    def _kernel(
+        self, kernel: Callable[[], Kernel], ridge: float, max_sharpness: float
+    ) -> Iterator[Indices]:
+        if n_rounds := self._rounds(kernel_swaps.CANDIDATES):
+            samples, objective = self._samples, self._objective
+            loss = (
+                kernel_swaps.SquaredLoss(objective.y)
+                if objective.is_number
+                else kernel_swaps.ClassLoss(objective.y, max_sharpness)
+            )
+            search = kernel_swaps.KernelSwaps(
+                kernel(), ridge, loss, objective.weights, samples.y, self._field, samples.rng
+            )
+            yield from self._in_rounds(search.sweeps(self._start), n_rounds)
+
+    def _subspace(self, sharpness: float) -> Iterator[Indices]:
+        # Spans that fill the space explain everything.
+        if not self._objective.is_number and 2 * self._counts.max() <= self._samples.X.shape[1]:
+            sweeps = subspace_swaps.subspace_sweeps(
+                self._samples, self._field, self._start, sharpness, self._objective.weights
+            )
+            yield from self._in_rounds(sweeps, self._rounds(subspace_swaps.CANDIDATES))
+
+    def _growth(self) -> Iterator[Indices]:
+        # It trains on a third of the budget, which a model that takes the whole may refuse.
+        with suppress(ValueError):
+            yield grow(self._samples, self._field, self._counts, self._objective)
