@@ -9,7 +9,7 @@ import pytest
 from imblearn.pipeline import make_pipeline
 from scipy import sparse
 from sklearn.base import BaseEstimator, clone, is_classifier
-from sklearn.datasets import load_digits, load_iris
+from sklearn.datasets import load_diabetes, load_digits, load_iris
 from sklearn.decomposition import PCA
 from sklearn.utils import get_tags
 from sklearn.utils.estimator_checks import check_estimator
@@ -307,6 +307,45 @@ def test_repeated_rows_are_chosen_once(budgeted):
 def test_each_kind_of_budget(budgeted, budget, counts):
     X, y = load_iris(return_X_y=True)
     assert np.bincount(y[with_budget(budgeted, budget).fit(X, y).indices_]).tolist() == counts
+
+
+@pytest.mark.parametrize("convert", [np.asarray, np.int64, np.log])
+def test_with_a_numeric_target_the_budget_is_the_total(budgeted, convert):
+    X, y = load_diabetes(return_X_y=True)
+    assert len(with_budget(budgeted, 5).fit(X[:150], convert(y[:150])).indices_) == 5
+
+
+def test_included_rows_stay_and_count_and_excluded_ones_are_never_picked(budgeted, digits):
+    X, y = np.vstack([digits[0]] * 2), np.tile(digits[1], 2)  # Every row has a copy.
+    first = clone(budgeted).fit(X, y).indices_
+    include = np.setdiff1d(np.arange(75, 150), first + 75)[:4]
+    selector = with_budget(budgeted, 4).fit(X, y, include=include, exclude=first)
+    assert np.bincount(y[selector.indices_]).tolist() == [4, 4, 4]
+    assert set(include) <= set(selector.indices_) - set(selector.rejected_)
+    assert len(set(selector.indices_ % 75) - set(first)) == 12
+
+
+def test_an_included_row_is_kept_though_it_is_junk(budgeted):
+    X, y = load_iris(return_X_y=True)
+    X[7] += 20
+    selector = budgeted.fit(X, y, include=[7], exclude=y == 2)
+    assert 7 in set(selector.indices_) - set(selector.rejected_)
+    assert np.bincount(y[selector.indices_]).tolist() == [3, 3]
+    assert len(getattr(selector, "outlier_scores_", X)) == len(X)
+
+
+@pytest.mark.parametrize(
+    ("named", "cause"),
+    [
+        ({"include": [0, 3, 6, 9]}, "budget of 1"),
+        ({"include": [1], "exclude": [1]}, "in both"),
+        ({"exclude": [75]}, "from 0 to 74"),
+        ({"exclude": range(75)}, "no row"),
+    ],
+)
+def test_rows_that_cannot_be_named_are_refused(named, cause, digits):
+    with pytest.raises(ValueError, match=cause):
+        handful.KMedoids(1).fit(*digits, **named)
 
 
 @pytest.mark.parametrize("budget", [0, 1.5, True, "all", {0: 2}, {0: 1, 1: 0, 2: 1}])

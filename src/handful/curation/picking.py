@@ -10,6 +10,7 @@ from handful.core.errors import InputError
 from handful.core.types import Array, Floats, Indices
 from handful.methods.selection.picks import picks_of, run_selector
 from handful.methods.selection.screening import ScreeningSelector
+from handful.methods.selection.tailored.proposals import SEARCHES
 from handful.methods.selection.tailored.selector import TailoredSelector
 
 
@@ -19,16 +20,16 @@ class Picker:
     def __init__(self, selector: Any, X: Floats, y: Array | None, **rows_named: Indices) -> None:
         self.selector, self._X, self._y = clone(selector), X, y
         self._named = {name: rows for name, rows in rows_named.items() if len(rows)}
-        self._n_fits = getattr(selector, "n_fits", None)
+        self._given = selector
         self._refit: Callable[[], Any] | None = None
 
     def __call__(self, budget: Budget | None, *, is_quick: bool = False) -> Indices:
-        """Return the picks. A quick search tries each proposal once, and refines none."""
+        """Return the picks. A quick search tries only the proposal that last led, briefly."""
         selector = self.selector
         if name := budget_parameter(selector):
             selector.set_params(**{name: budget})
         if isinstance(selector, TailoredSelector):
-            selector.set_params(n_fits=0 if is_quick else self._n_fits)
+            selector.set_params(**self._effort(is_quick))
         try:
             # A user's subclass may do its own work in `fit`.
             if (
@@ -45,3 +46,10 @@ class Picker:
             hint = " It may need `per_class`, not a count for each." * is_foreign
             cause = str(error).rstrip(".")
             raise InputError(f"{type(selector).__name__}: {cause}.{hint}") from error
+
+    def _effort(self, is_quick: bool) -> dict[str, Any]:
+        if not is_quick:
+            return {"n_fits": self._given.n_fits, "proposals": self._given.proposals}
+        scores = {n: s for n, s in getattr(self.selector, "scores_", {}).items() if n in SEARCHES}
+        leader = [max(scores, key=scores.__getitem__)] if scores else self._given.proposals
+        return {"n_fits": 0, "proposals": leader}

@@ -43,6 +43,11 @@ class Samples:
         """Each row's label or number, as the caller gave it."""
         return self.values if self.classes is None else self.classes[self.y]
 
+    @property
+    def targets(self) -> Array:
+        """What a model is to predict: `y`, or `values`."""
+        return self.y if self.values is None else self.values
+
     def class_name(self, class_id: int) -> str:
         """Name a class for a message."""
         return "The data" if self.classes is None else f"Class {self.classes.tolist()[class_id]!r}"

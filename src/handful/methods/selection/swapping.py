@@ -12,7 +12,7 @@ from handful.methods.selection.medoids import find_medoids
 from handful.methods.selection.samples import Samples
 from handful.methods.selection.screening import ScreeningSelector
 
-START_SAMPLES = 2000
+_START_SAMPLES = 2000
 _PLENTY_PER_PICK = 10
 
 
@@ -38,7 +38,7 @@ class SwappingSelector(ScreeningSelector):
     _is_thread_safe = True
 
     def _choose(self, pool: Pool, count: int) -> Indices:
-        limit = max(START_SAMPLES, 2 * count)
+        limit = max(_START_SAMPLES, 2 * count)
         rows = np.sort(pool.rng.permutation(len(pool.X))[:limit])
         return rows[find_medoids(pool.X[rows], pool.copies[rows], count, 3, pool.rng)]
 

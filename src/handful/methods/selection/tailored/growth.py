@@ -13,7 +13,8 @@ from handful.methods.selection.tailored.objective import Objective
 _FIRST_SHARE = 1 / 3
 _STEPS = 6
 _BATCHES = 3
-_OFFERED = 2000
+_OFFERED = 10_000
+_OFFERS_PER_PICK = 5
 _PICKS_PER_CHANGE = 30
 _PROMISING_SHARE = 0.1
 
@@ -23,21 +24,18 @@ def grow(samples: Samples, field: Field, counts: Indices, objective: Objective) 
 
     Each step takes a random part of its best, since the very best are much alike.
     """
-    rng, picks, learnability = samples.rng, field.fixed, objective.learnability()
+    rng, picks = samples.rng, field.fixed
+    limits = np.maximum(_OFFERED // len(counts), _OFFERS_PER_PICK * counts)
+    pools = [rng.permutation(rows)[:n] for rows, n in zip(field.candidates, limits, strict=True)]
     for step, share in enumerate(np.geomspace(_FIRST_SHARE, 1, _STEPS + 1)):
         missing = np.ceil(share * counts - 1e-9).astype(int)
         missing -= np.bincount(samples.y[picks], minlength=len(counts))
-        offers = {
-            class_id: rng.permutation(np.setdiff1d(field.candidates[class_id], picks))[
-                : max(_OFFERED, 2 * counts[class_id])
-            ]
-            for class_id in np.flatnonzero(missing > 0)
-        }
+        offers = {c: pools[c][~np.isin(pools[c], picks)] for c in np.flatnonzero(missing > 0)}
         if not offers:
             continue
         rows, merit = np.concatenate(list(offers.values())), np.empty(len(samples.y))
         if step == 0:
-            merit[rows] = learnability[rows] / rng.exponential(size=len(rows))
+            merit[rows] = objective.learnability(rows) / rng.exponential(size=len(rows))
         else:
             merit[rows] = objective.reducible_loss(objective.fit(picks), rows)
         for class_id, own in offers.items():

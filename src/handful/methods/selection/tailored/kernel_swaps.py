@@ -17,10 +17,11 @@ from handful.core.types import Array, Floats, Indices
 from handful.methods.selection.swapping import Field
 from handful.methods.selection.tailored.kernels import Kernel
 
-SAMPLED_ROWS = 6000
 CANDIDATES = 96
 _BLOCK = 16
 _CHECKED = 4
+_DRAWS_PER_SWEEP = 12
+_CALIBRATION_ROWS = 3000
 
 
 class ClassLoss:
@@ -106,7 +107,10 @@ class SquaredLoss:
 
 @dataclass
 class KernelSwaps:
-    """The search. `weights` are what each sample counts for, and `strata` its class."""
+    """The search. `weights` are what each sample counts for, and `strata` its class.
+
+    Its loss is over `n_rows` samples: past that, over a weighted draw of the influential ones.
+    """
 
     kernel: Kernel
     ridge: float
@@ -114,6 +118,7 @@ class KernelSwaps:
     weights: Floats
     strata: Indices
     field: Field
+    n_rows: int
     rng: np.random.RandomState
 
     def sweeps(self, picks: Indices) -> Iterator[Indices]:
@@ -121,10 +126,12 @@ class KernelSwaps:
         picks, before = picks.copy(), picks[:0]
         while not np.array_equal(picks, before):
             before, influence = picks.copy(), self._influence(picks)
-            scored, chances = self.field.scored, _chances(influence[self.field.scored])
-            is_sampled, to_rows = len(scored) > SAMPLED_ROWS, None
-            for slots in self._blocks(picks):
-                if to_rows is None or is_sampled:  # A new sample each time cannot be overfitted.
+            scored, chances = self.field.scored, _chances(influence[self.field.scored], self.n_rows)
+            is_sampled, blocks = len(scored) > self.n_rows, self._blocks(picks)
+            # A draw that is often renewed cannot be overfitted.
+            lifetime = 1 + len(blocks) // (_DRAWS_PER_SWEEP if is_sampled else 1)
+            for turn, slots in enumerate(blocks):
+                if turn % lifetime == 0:
                     drawn = self.rng.random_sample(len(scored)) < chances
                     rows, to_rows = scored[drawn], self.kernel(picks, scored[drawn])
                     weights = (self.weights[rows] / chances[drawn]).astype(np.float32)
@@ -141,7 +148,7 @@ class KernelSwaps:
     def _influence(self, picks: Indices) -> Floats:
         coefficients = self._solve(picks, self.loss.targets(picks)).T.astype(np.float32)
         everything, sample = np.arange(len(self.strata)), self.rng.permutation(self.field.scored)
-        sample = sample[: SAMPLED_ROWS // 2]
+        sample = sample[:_CALIBRATION_ROWS]
         self.loss.calibrate(coefficients @ self.kernel(picks, sample), sample)
         blocks = (everything[block] for block in row_blocks(len(everything), len(picks)))
         parts = [self.loss.influence(coefficients @ self.kernel(picks, r), r) for r in blocks]
@@ -151,7 +158,7 @@ class KernelSwaps:
         movable, blocks = np.flatnonzero(~np.isin(picks, self.field.fixed)), []
         for class_id in np.unique(self.strata[picks[movable]]):
             slots = self.rng.permutation(movable[self.strata[picks[movable]] == class_id])
-            blocks += np.array_split(slots, -(-len(slots) // _BLOCK))
+            blocks += np.array_split(slots, -(-len(slots) // max(_BLOCK, len(picks) // 20)))
         return [blocks[index] for index in self.rng.permutation(len(blocks))]
 
     def _solve(self, picks: Indices, right: Floats) -> Floats:
@@ -171,7 +178,9 @@ class KernelSwaps:
         m, others = len(offered), np.delete(picks, slots)
         cross, own = self.kernel(others, offered), self.kernel(offered, rows)
         solved = self._solve(others, np.hstack([cross, self.loss.targets(others)]))
-        explained = solved.T.astype(np.float32) @ np.delete(to_rows, slots, axis=0)
+        spread = np.zeros((len(picks), solved.shape[1]), np.float32)  # Spares a copy of `to_rows`.
+        spread[np.delete(np.arange(len(picks)), slots)] = solved
+        explained = spread.T @ to_rows
         # The first m columns of `left` are covariances among the offered, the rest their errors.
         left = np.hstack([self.kernel(offered, offered), self.loss.targets(offered)])
         left += self.ridge * np.eye(*left.shape) - cross.T @ solved
@@ -190,10 +199,10 @@ class KernelSwaps:
         return offered[held], own[held]
 
 
-def _chances(influence: Floats) -> Floats:
-    """Return chances in proportion to `influence`, that draw about `SAMPLED_ROWS`; or all 1."""
-    if len(influence) <= SAMPLED_ROWS:
+def _chances(influence: Floats, count: int) -> Floats:
+    """Return chances in proportion to `influence`, that draw about `count`; or all 1."""
+    if len(influence) <= count:
         return np.ones(len(influence))
     for _ in range(5):  # Each round hands on what the certain ones cannot take.
-        influence = np.minimum(1, influence * SAMPLED_ROWS / influence.sum())
+        influence = np.minimum(1, influence * count / influence.sum())
     return influence

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import check_scoring
 
-from handful.core.folds import cap, draw_folds
+from handful.core.folds import cap
 from handful.core.ties import snap
-from handful.core.types import Array, Floats, Indices
+from handful.core.types import Floats, Indices, Mask
 from handful.methods.models.learner import Learner
 from handful.methods.selection.samples import Samples
+from handful.methods.selection.tailored.teacher import TEACHER_FOLDS, Teacher, outputs
 
 _SCORED_ROWS = 5000
-_TEACHER_ROWS = 10_000
-TEACHER_FOLDS = 3
+_DISBELIEF = 0.5  # Of the mean probability in a sample's class.
 _NAMES_NO_CLASS = (None, "accuracy", "balanced_accuracy")
 
 
@@ -33,7 +33,7 @@ class Objective:
     def __init__(self, samples: Samples, model: Any, scoring: Any, seed: int) -> None:
         self._samples, self._seed, self._scorings = samples, seed, scorings(scoring)
         self.is_number = samples.values is not None
-        self.y: Array = samples.y if samples.values is None else samples.values
+        self.y = samples.targets
         classes = samples.classes
         is_anonymous = isinstance(model, str) and all(s in _NAMES_NO_CLASS for s in self._scorings)
         if classes is not None and is_anonymous:  # So that their names break no tie.
@@ -64,37 +64,28 @@ class Objective:
         score = np.mean([scorer(model, *self._scored) for scorer in self._scorers])
         return float(snap(np.nan_to_num([score], nan=-1e300))[0])
 
-    @cached_property
-    def teacher(self) -> Floats:
-        """Each sample's out-of-fold probability of its label, or predicted number."""
-        self.n_fits += TEACHER_FOLDS  # Even if another budget paid, so that reuse changes no pick.
-        return self._samples.once("teacher", self._teach)
-
-    def learnability(self) -> Floats:
+    def learnability(self, rows: Indices) -> Floats:
         """Return a positive weight that is low for the samples that look like noise."""
         if not self.is_number:
-            return self.teacher + 1e-9
-        errors = np.abs(self.y - self.teacher)
+            return np.where(self._is_disbelieved(rows), 0, self._teacher(rows)) + 1e-9
+        errors = np.abs(self.y[rows] - self._teacher(rows))
         return np.exp(-errors / (errors.mean() or 1)) + 1e-9
 
     def reducible_loss(self, model: Any, rows: Indices) -> Floats:
         """Return how much better the teacher does: high for what is wrong, but can be learned."""
-        ours, teacher = self._outputs(model, rows), self.teacher[rows]
+        ours, teacher = outputs(self.learner, model, self._samples, rows), self._teacher(rows)
         if self.is_number:
             return np.abs(ours - teacher) - np.abs(self.y[rows] - teacher)
-        return teacher - ours
+        # Once the rest is learned, wrong labels would lead: the teacher gives them a little.
+        return np.where(self._is_disbelieved(rows), -1, teacher - ours)
 
-    def _outputs(self, model: Any, rows: Indices) -> Floats:
-        if self.is_number:
-            return self.learner.predict(model, self._samples.X[rows])
-        return self.learner.probability(model, self._samples.X[rows], self.y[rows])
+    def _is_disbelieved(self, rows: Indices) -> Mask:
+        y, teacher = self.y[rows], self._teacher(rows)
+        return teacher < _DISBELIEF * np.bincount(y, teacher)[y] / np.bincount(y)[y]
 
-    def _teach(self) -> Floats:
-        strata, rng = self._samples.y, np.random.RandomState(self._seed)
-        outputs = self.y.astype(np.float64) if self.is_number else np.ones(len(strata))
-        for train, test in draw_folds(strata, TEACHER_FOLDS, rng, always_train="singletons"):
-            if len(test):
-                train = cap(train, strata, _TEACHER_ROWS, rng)
-                model = self.learner.fit(self._samples.X[train], self.y[train])
-                outputs[test] = self._outputs(model, test)
-        return outputs
+    @cached_property
+    def _teacher(self) -> Teacher:
+        self.n_fits += TEACHER_FOLDS  # Even if another budget paid, so that reuse changes no pick.
+        return self._samples.once(
+            "teacher", lambda: Teacher(self.learner, self._samples, self._seed)
+        )

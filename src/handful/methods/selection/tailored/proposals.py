@@ -1,8 +1,9 @@
 """Which searches suit a model and a budget."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -15,10 +16,11 @@ from handful.core.types import Indices
 from handful.methods.selection.margin.swaps import widen_margins
 from handful.methods.selection.samples import Samples
 from handful.methods.selection.swapping import Field
-from handful.methods.selection.tailored import kernel_swaps, subspace_swaps
+from handful.methods.selection.tailored import kernel_swaps
 from handful.methods.selection.tailored.growth import grow
 from handful.methods.selection.tailored.kernels import Gaussian, Kernel, Linear, TreeLike
 from handful.methods.selection.tailored.objective import Objective
+from handful.methods.selection.tailored.subspace_swaps import subspace_sweeps
 
 # A family is known by the modules of a model's class and its bases.
 _MODULES = {
@@ -33,7 +35,7 @@ _MODULES = {
         *("sklearn.ensemble._hist", "xgboost", "lightgbm", "catboost"),
     ),
 }
-_SEARCHES = {
+_SUITED = {
     "neighbours": ["margin"],
     "subspace": ["margin", "subspace", "soft subspace"],
     "sparse": ["margin", "subspace", "soft linear kernel", "soft kernel"],
@@ -48,9 +50,11 @@ _WELL_IMITATED = ("neighbours", "subspace", "sparse", "kernel", "network")
 
 _LARGE_SHARE, _LARGE_PER_CLASS = 0.2, 20
 _MARGIN_ROWS = 5000
-_MOST_SWAPPED = 2000
-_SWEEPS_PER_ROUND, _MOST_ROUNDS = 2, 4
-_WORK = 5e9  # Entries of the pricing matrices: some 20 seconds.
+_MOST_SWAPPED = 1000
+_MOST_ROUNDS = 3
+_WORK = 3e9  # Entries of the pricing matrices for one search: some 20 seconds.
+# The samples in a search's loss, and its sweeps in a round.
+_THOROUGH, _QUICK = (6000, 2), (2500, 1)
 
 
 def family_of(model: Any) -> str:
@@ -90,78 +94,82 @@ class Proposals:
     """The searches that start from some picks. Each yields better picks, round by round."""
 
     def __init__(
-        self, samples: Samples, field: Field, start: Indices, objective: Objective
+        self, samples: Samples, field: Field, start: Indices, objective: Objective, is_quick: bool
     ) -> None:
         self._samples, self._field, self._start, self._objective = samples, field, start, objective
         self._counts = np.bincount(samples.y[start], minlength=len(field.candidates))
         self._family = family_of(objective.learner.estimator)
         self.is_large = is_large(self._counts, len(samples.y))
+        self._n_rows, self._sweeps_per_round = _QUICK if is_quick else _THOROUGH
+        sweep = len(start) * min(len(samples.y), self._n_rows)
+        sweep *= kernel_swaps.CANDIDATES + 6 * len(self._counts)
+        self._n_sweeps = min(_MOST_ROUNDS * self._sweeps_per_round, int(_WORK / sweep))
+        if self.is_large or len(start) > _MOST_SWAPPED:
+            self._n_sweeps = 0
 
     @property
     def needs_polish(self) -> bool:
         return self._objective.is_number or self._family not in _WELL_IMITATED
 
-    def suitable(self) -> dict[str, Iterator[Indices]]:
-        """Return the searches by name. None runs until it is asked for picks."""
-        samples, y = self._samples, self._objective.y
-        searches = {
-            "margin": self._margin(),
-            "kernel": self._kernel(lambda: Gaussian(samples, 1), 0.1, 30),
-            "soft kernel": self._kernel(lambda: Gaussian(samples, 1), 0.02, 10),
-            "wide kernel": self._kernel(lambda: Gaussian(samples, 0.5), 0.1, 30),
-            "linear kernel": self._kernel(lambda: Linear(samples), 0.4, 30),
-            "soft linear kernel": self._kernel(lambda: Linear(samples), 0.1, 10),
-            "tree kernel": self._kernel(lambda: TreeLike(samples, y), 0.1, 30),
-            "subspace": self._subspace(16),
-            "soft subspace": self._subspace(8),
-            "growth": self._growth(),
-        }
-        names = _SEARCHES[self._family]
-        if self._objective.is_number or not self._rounds(kernel_swaps.CANDIDATES):
+    def named(self, names: Sequence[str] | None) -> dict[str, Iterator[Indices]]:
+        """Return those searches, or the ones that suit. None runs until it is asked for picks.
+
+        Growth joins when the budget is too large for swaps.
+        """
+        if names is None:
+            names = _SUITED[self._family] + ["growth"] * self._objective.is_number
+        if not self._n_sweeps:
             names = [*names, "growth"]
-        return {name: searches[name] for name in names}
+        return {name: SEARCHES[name](self) for name in names}
 
-    def _rounds(self, n_candidates: int) -> int:
-        """Return how many rounds of swaps the budget and the allowance of work leave."""
-        if self.is_large or len(self._start) > _MOST_SWAPPED:
-            return 0
-        n_rows = min(len(self._samples.y), kernel_swaps.SAMPLED_ROWS)
-        sweep = len(self._start) * n_rows * (n_candidates + 6 * len(self._counts))
-        return min(_MOST_ROUNDS, int(_WORK / (_SWEEPS_PER_ROUND * sweep)))
-
-    def _in_rounds(self, sweeps: Iterator[Indices], n_rounds: int) -> Iterator[Indices]:
-        for _ in range(n_rounds):
-            yield from list(islice(sweeps, _SWEEPS_PER_ROUND))[-1:]
-
-    def _margin(self) -> Iterator[Indices]:
+    def margin(self) -> Iterator[Indices]:
         is_cheap = len(self._samples.y) <= _MARGIN_ROWS and not self.is_large
         if not self._objective.is_number and (is_cheap or self._family == "neighbours"):
             yield widen_margins(self._samples, self._field, self._start)
 
-    def _kernel(
-        self, kernel: Callable[[], Kernel], ridge: float, max_sharpness: float
+    def kernel(
+        self, kernel: Callable[[Samples], Kernel], ridge: float, max_sharpness: float
     ) -> Iterator[Indices]:
-        if n_rounds := self._rounds(kernel_swaps.CANDIDATES):
+        if self._n_sweeps:
             samples, objective = self._samples, self._objective
             loss = (
                 kernel_swaps.SquaredLoss(objective.y)
                 if objective.is_number
                 else kernel_swaps.ClassLoss(objective.y, max_sharpness)
             )
-            search = kernel_swaps.KernelSwaps(
-                kernel(), ridge, loss, objective.weights, samples.y, self._field, samples.rng
-            )
-            yield from self._in_rounds(search.sweeps(self._start), n_rounds)
+            data = objective.weights, samples.y, self._field, self._n_rows, samples.rng
+            search = kernel_swaps.KernelSwaps(kernel(samples), ridge, loss, *data)
+            yield from self._in_rounds(search.sweeps(self._start))
 
-    def _subspace(self, sharpness: float) -> Iterator[Indices]:
+    def subspace(self, sharpness: float) -> Iterator[Indices]:
         # Spans that fill the space explain everything.
         if not self._objective.is_number and 2 * self._counts.max() <= self._samples.X.shape[1]:
-            sweeps = subspace_swaps.subspace_sweeps(
-                self._samples, self._field, self._start, sharpness, self._objective.weights
-            )
-            yield from self._in_rounds(sweeps, self._rounds(subspace_swaps.CANDIDATES))
+            data = self._samples, self._field, self._start
+            weights = self._objective.weights
+            yield from self._in_rounds(subspace_sweeps(*data, sharpness, weights, self._n_rows))
 
-    def _growth(self) -> Iterator[Indices]:
+    def growth(self) -> Iterator[Indices]:
         # It trains on a third of the budget, which a model that takes the whole may refuse.
         with suppress(ValueError):
             yield grow(self._samples, self._field, self._counts, self._objective)
+
+    def _in_rounds(self, sweeps: Iterator[Indices]) -> Iterator[Indices]:
+        sweeps = islice(sweeps, self._n_sweeps)
+        while done := list(islice(sweeps, self._sweeps_per_round)):
+            yield done[-1]
+
+
+# A kernel's numbers are its ridge, and the most that its softmax may sharpen. The soft ones keep
+# learning where a few samples would soon all be right.
+SEARCHES: dict[str, Callable[[Proposals], Iterator[Indices]]] = {
+    "margin": Proposals.margin,
+    "kernel": lambda p: p.kernel(Gaussian, 0.1, 30),
+    "soft kernel": lambda p: p.kernel(Gaussian, 0.02, 10),
+    "wide kernel": lambda p: p.kernel(partial(Gaussian, gamma=0.5), 0.1, 30),
+    "linear kernel": lambda p: p.kernel(Linear, 0.4, 30),
+    "soft linear kernel": lambda p: p.kernel(Linear, 0.1, 10),
+    "tree kernel": lambda p: p.kernel(TreeLike, 0.1, 30),
+    "subspace": lambda p: p.subspace(16),
+    "soft subspace": lambda p: p.subspace(8),
+    "growth": Proposals.growth,
+}

@@ -1,12 +1,12 @@
 """The selector that we recommend to someone who has not read the papers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from handful.core.budget import Budget
-from handful.core.checks import check_count, class_members
+from handful.core.checks import check_choice, check_count, class_members
 from handful.core.linear import subsample
 from handful.core.neighbours import nearest
 from handful.core.threads import one_openmp_thread, single_threaded
@@ -14,13 +14,15 @@ from handful.core.types import Indices, Seed
 from handful.methods.selection.base import Pool
 from handful.methods.selection.samples import Samples
 from handful.methods.selection.sampling import draw_at_random
-from handful.methods.selection.swapping import START_SAMPLES, SwappingSelector
+from handful.methods.selection.swapping import SwappingSelector
 from handful.methods.selection.tailored.base import ModelSelector
 from handful.methods.selection.tailored.growth import polish
-from handful.methods.selection.tailored.objective import TEACHER_FOLDS, Objective
-from handful.methods.selection.tailored.proposals import Proposals, as_the_model_sees
+from handful.methods.selection.tailored.objective import Objective
+from handful.methods.selection.tailored.proposals import SEARCHES, Proposals, as_the_model_sees
+from handful.methods.selection.tailored.teacher import TEACHER_FOLDS
 
 _USUAL_FITS = 50
+_MOST_MEDOIDS = 1000
 _SERVED_ROWS = 10_000
 
 
@@ -45,10 +47,12 @@ class TailoredSelector(ModelSelector, SwappingSelector):
         `score`.
     random_state : int, RandomState or None
         Seeds the random draws, and a model that has no seed.
+    proposals : list of str or None
+        Try only these beside k-medoids, by the names in `scores_`. None tries those that suit.
     n_fits : int or None
         The effort, in fits of the model. Every proposal is tried once, which takes up to 16;
         refining and polishing stop at this total. None is 50, without polishing where that adds
-        nothing.
+        nothing. 0 also cuts each proposal short.
     screen_threshold : float or None
         The evidence, in robust standard deviations, above which a sample is rejected, as in
         `Screened`. None skips the screen.
@@ -91,6 +95,7 @@ class TailoredSelector(ModelSelector, SwappingSelector):
         budget: Budget = 25,
         scoring: Any = None,
         random_state: Seed = 0,
+        proposals: Sequence[str] | None = None,
         n_fits: int | None = None,
         screen_threshold: float | None = 3.0,
     ) -> None:
@@ -98,22 +103,25 @@ class TailoredSelector(ModelSelector, SwappingSelector):
         self.budget = budget
         self.scoring = scoring
         self.random_state = random_state
+        self.proposals = proposals
         self.n_fits = n_fits
         self.screen_threshold = screen_threshold
 
     def _check_parameters(self) -> None:
         super()._check_parameters()
+        for name in self.proposals or ():
+            check_choice("proposals", name, SEARCHES)
         if self.n_fits is not None:
             check_count("n_fits", self.n_fits, minimum=0)
 
     def _choose(self, pool: Pool, count: int) -> Indices:
-        # The medoids of a sample twice the budget would take quadratic memory.
-        is_too_many = count > START_SAMPLES
+        # More medoids would take quadratic memory, and so many are little better than a draw.
+        is_too_many = count > _MOST_MEDOIDS
         return draw_at_random(pool, count) if is_too_many else super()._choose(pool, count)
 
     def _fill(self, samples: Samples, quotas: Indices) -> Indices:
         start, field = super()._fill(samples, quotas), self._field(samples, quotas)
-        self.winner_ = "random" if quotas.max() > START_SAMPLES else "k-medoids"
+        self.winner_ = "random" if quotas.max() > _MOST_MEDOIDS else "k-medoids"
         self.scores_: dict[str, float] = {}
         self.n_fits_ = 0
         has_choice = len(np.setdiff1d(np.concatenate(field.candidates), start)) > 0
@@ -126,9 +134,10 @@ class TailoredSelector(ModelSelector, SwappingSelector):
         objective = Objective(samples, self.model, self.scoring, seed)
         # One thread keeps every sum in one order, and so the picks the same on any number.
         with single_threaded(), one_openmp_thread():
-            proposals = Proposals(as_the_model_sees(samples, objective), field, start, objective)
             n_fits = _USUAL_FITS if self.n_fits is None else self.n_fits
-            picks, model = self._race(start, proposals.suitable(), objective, n_fits)
+            seen = as_the_model_sees(samples, objective)
+            proposals = Proposals(seen, field, start, objective, is_quick=n_fits == 0)
+            picks, model = self._race(start, proposals.named(self.proposals), objective, n_fits)
             is_wanted = self.n_fits is not None or proposals.needs_polish
             if is_wanted and not proposals.is_large and objective.n_fits + TEACHER_FOLDS < n_fits:
                 picks, self.scores_["polished"] = polish(

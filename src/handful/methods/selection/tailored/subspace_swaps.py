@@ -16,14 +16,13 @@ from handful.core.types import Array, Indices
 from handful.methods.selection.samples import Samples
 from handful.methods.selection.swapping import Field
 
-SAMPLED_ROWS = 5000
-CANDIDATES = 100
+_CANDIDATES = 100
 _TINY = 1e-6
 _RIDGE = 1e-4
 
 
 def subspace_sweeps(
-    samples: Samples, field: Field, picks: Indices, sharpness: float, weights: Array
+    samples: Samples, field: Field, picks: Indices, sharpness: float, weights: Array, n_rows: int
 ) -> Iterator[Indices]:
     """Yield the picks after each visit to all of them, until a visit changes none."""
     picks, before, rng = picks.copy(), picks[:0], samples.rng
@@ -32,7 +31,7 @@ def subspace_sweeps(
         return unit_rows(samples.X[rows]).astype(np.float32)
 
     while not np.array_equal(picks, before):
-        before, rows = picks.copy(), cap(field.scored, samples.y, SAMPLED_ROWS, rng)
+        before, rows = picks.copy(), cap(field.scored, samples.y, n_rows, rng)
         X, y, weight = points(rows), samples.y[rows], weights[rows].astype(np.float32)
         lengths, labelled = squared_norms(X), (y, np.arange(len(y)))
         spans = (_basis(points(picks[samples.y[picks] == c])) for c in range(len(field.candidates)))
@@ -40,7 +39,7 @@ def subspace_sweeps(
         for class_id in rng.permutation(len(residuals)):
             slots = np.flatnonzero(samples.y[picks] == class_id)
             free = rng.permutation(np.setdiff1d(field.candidates[class_id], picks))
-            offered = np.concatenate([picks[slots], free[:CANDIDATES]])
+            offered = np.concatenate([picks[slots], free[:_CANDIDATES]])
             offers, held, is_own = points(offered), np.arange(len(slots)), y == class_id
             rivals, own, products = residuals.copy(), residuals[labelled], offers @ X.T
             rivals[labelled] = rivals[class_id] = np.inf
