@@ -52,6 +52,7 @@ nav:
       - docs/configuration.md
       - docs/extending.md
   - Methods:
+      - docs/methods/tailored.md
       - docs/methods/margin.md
       - docs/methods/smrs.md
       - docs/methods/lgm-mce.md

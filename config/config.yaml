@@ -7,12 +7,12 @@ time_limit: 600 # seconds for one fit
 studies: [selection, outliers, summaries, prototypes, dictionary, metric, propagation]
 
 selection:
-  methods: [margin, dsmrs, smrs, kmedoids, rrqr, drop3, learned_prototypes]
-  classifiers: [nn, ns, src, svm]
-  control: margin
+  methods: [tailored, rmhc, margin, dsmrs, smrs, kmedoids, rrqr, drop3, learned_prototypes]
+  classifiers: [nn, ns, src, svm, logistic, forest]
+  control: tailored
   datasets:
     - dataset: digits
-      split: {per_class: 100, repeats: 3}
+      split: {per_class: 60, repeats: 2}
       budgets: [2, 5, 10]
 
 outliers:

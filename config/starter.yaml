@@ -19,9 +19,9 @@ studies: [selection]
 #   dsmrs_tuned: {extends: dsmrs, params: {alpha: [2, 5, 10]}, tune: [alpha]}
 
 selection:
-  methods: [margin, dsmrs, kmedoids] # Random and all the data always take part.
-  classifiers: [nn, svm] # Also: ns, src.
-  control: margin # The method that the others are tested against.
+  methods: [tailored, margin, dsmrs, kmedoids] # Random and all the data always take part.
+  classifiers: [nn, svm] # Also: ns, src, logistic, forest, boosting, mlp.
+  control: tailored # The method that the others are tested against.
   datasets:
     - dataset: digits
       split: {share: 0.7, repeats: 3} # Or per_class, folds or standard.

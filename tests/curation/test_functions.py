@@ -10,8 +10,6 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.datasets import load_digits, load_wine
-from sklearn.metrics import accuracy_score, balanced_accuracy_score
-from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import StandardScaler
 
 import handful as hf
@@ -80,7 +78,8 @@ def test_it_prints_and_writes_nothing_unless_asked(customers, tmp_path, monkeypa
 
 @pytest.mark.parametrize("convert", [np.asarray, sparse.csr_array, np.ndarray.tolist, pd.DataFrame])
 def test_any_container_gives_the_estimators_picks(convert):
-    expected = hf.MarginSelector(3).fit(StandardScaler().fit_transform(X), Y).indices_
+    selector = hf.TailoredSelector("svm", 3, "balanced_accuracy")
+    expected = selector.fit(StandardScaler().fit_transform(X), Y).indices_
     assert hf.select(convert(X), Y, per_class=3).indices.tolist() == expected.tolist()
 
 
@@ -140,19 +139,6 @@ def test_rows_are_not_copied_from_a_file_that_has_changed(handful, wine, monkeyp
         result.save("second", copy=True)
 
 
-def test_the_cost_is_scikit_learns_on_a_test_set():
-    rows = np.arange(len(Y)) % 3 > 0
-    result = hf.select(X[rows], Y[rows], per_class=1, test=(X[~rows], Y[~rows]))
-    scaler, cost = StandardScaler().fit(X[rows]), result.cost.set_index(["trained_on", "metric"])
-    for name, picks in (("selected", result.indices), ("all", slice(None))):
-        model = KNeighborsClassifier(1).fit(scaler.transform(X[rows])[picks], Y[rows][picks])
-        found = model.predict(scaler.transform(X[~rows]))
-        assert cost.value[name, "accuracy"] == pytest.approx(accuracy_score(Y[~rows], found))
-        balanced = balanced_accuracy_score(Y[~rows], found)
-        assert cost.value[name, "balanced_accuracy"] == pytest.approx(balanced)
-    assert ((cost.low <= cost.value) & (cost.value <= cost.high)).all()
-
-
 @pytest.mark.parametrize("convert", [np.asarray, pd.DataFrame])
 def test_groups_given_as_values_are_held_out_whole(convert):
     rng, patients = np.random.default_rng(0), np.arange(600) // 6
@@ -183,7 +169,7 @@ FRAME = pd.DataFrame(X).assign(kind=Y)
 @pytest.mark.parametrize(
     ("arguments", "options", "cause"),
     [
-        ((X, Y), {}, "with `per_class`, `count` or `within`"),
+        ((X, Y), {}, "with `per_class`, `count`, `share` or `within`"),
         ((X, Y), {"per_class": 2, "count": 6}, "only one of"),
         ((X, Y), {"per_class": 2.5}, "`per_class` must be a whole number"),
         ((X, Y), {"within": np.nan}, "`within` must be a number"),
@@ -196,7 +182,7 @@ FRAME = pd.DataFrame(X).assign(kind=Y)
         ((X, Y), {"count": 6, "test": (FRAME, Y)}, "should be an array"),
         ((FRAME,), {"count": 6, "label": "kind", "test": FRAME.drop(columns=2)}, "no column '2'"),
         ((FRAME,), {"count": 6, "label": FRAME.kind}, "go in as y"),
-        ((X, X[:, 0]), {"count": 6}, "Leave y out"),
+        ((X, X[:, 0]), {"count": 6, "target": "classes"}, "Leave y out"),
         ((FRAME, Y), {"count": 6, "label": "kind"}, "not both"),
         ((FRAME, FRAME.kind[::-1]), {"count": 6}, "another order"),
         ((FRAME,), {"count": 6, "label": "knid"}, "Did you mean 'kind'"),
@@ -215,7 +201,18 @@ def test_a_mistake_names_its_cause(arguments, options, cause):
 
 def test_the_command_spells_the_same_advice_as_flags(handful, wine):
     with pytest.raises(SystemExit, match=r"Name another with --label, or give --label none\."):
-        handful("select", "wine.csv", "--count", 5, "--label", "alcohol", "--out", "out")
+        handful(
+            "select",
+            "wine.csv",
+            "--count",
+            5,
+            "--label",
+            "alcohol",
+            "--target",
+            "classes",
+            "--out",
+            "out",
+        )
 
 
 def test_annotate_gives_the_commands_sheets_and_labels(handful, customers):

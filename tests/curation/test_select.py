@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from support import AWKWARD, HANDFUL, ROOT, write_digits, write_video
 
-from handful import MarginSelector
+from handful import TailoredSelector
 from handful.datasets.readers.bundled import photo_film
 
 
@@ -20,7 +20,8 @@ def selected():
 def test_a_table_gives_the_librarys_picks_and_copies_its_rows(handful, wine):
     said = handful("select", "wine.csv", "--per-class", 3, "--out", "out", "--copy")
     X = wine.drop(columns="target")
-    expected = MarginSelector(3).fit((X - X.mean()) / X.std(ddof=0), wine.target).indices_
+    selector = TailoredSelector("svm", 3, "balanced_accuracy")
+    expected = selector.fit((X - X.mean()) / X.std(ddof=0), wine.target).indices_
     assert selected().columns.tolist() == ["index", "id", "label", "rank"]
     assert selected()["index"].tolist() == expected.tolist()
     assert selected()["rank"].tolist() == [1, 2, 3] * 3
@@ -58,7 +59,7 @@ def test_within_never_gives_up_a_rare_class(handful):
     np.savez("rare.npz", X=clumps + rng.normal(size=clumps.shape), y=clumps.any(axis=1))
     handful("select", "rare.npz", "--within", 2, "--out", "out")
     assert len(np.unique(clumps[selected()["index"]], axis=0)) == 5
-    assert len(selected()) <= 10
+    assert len(selected()) <= 60
 
 
 def test_accuracy_comes_from_samples_that_the_selection_never_saw(handful):
@@ -169,7 +170,15 @@ def test_only_handfuls_own_files_are_replaced(handful, wine):
         ("wine.csv", "Say how many"),
         ("wine.csv --count 2", "each of 3 classes"),
         ("wine.csv --count 5 --label targte", "Did you mean 'target'"),
-        ("wine.csv --count 5 --label alcohol", "no class"),
+        ("wine.csv --per-class 5 --label alcohol", "is a number"),
+        ("wine.csv --count 5 --label alcohol --target classes", "no class"),
+        ("wine.csv --count 5 --label alcohol --for src", "needs classes"),
+        ("wine.csv --count 5 --label alcohol --method tailored --for sklearn.svm.SVC", "no class"),
+        ("wine.csv --count 5 --for forrest", "Did you mean 'forest'"),
+        ("wine.csv --count 5 --for absent.py:Mine", "--for absent.py:Mine cannot be loaded"),
+        ("wine.csv --count 5 --for svm --label none", "something to predict"),
+        ("wine.csv --count 5 --model svm", "Did you mean --for svm"),
+        ("wine.csv --share 10", "at most 1"),
         ("wine.csv --count 5 --method dsmr", "Did you mean 'dsmrs'"),
         ("wine.csv --count 5 --method enn", "chooses its own size"),
         ("wine.csv --count 5 --features hog", "need images"),

@@ -237,11 +237,12 @@ def lopsided():
     return (points[::2], y[::2]), (points[1::2], y[1::2])
 
 
-def test_balanced_scoring_serves_the_small_class(lopsided):
+@pytest.mark.parametrize("budget", [0.04, 0.3], ids=["swaps", "growth"])
+def test_balanced_scoring_serves_the_small_class(lopsided, budget):
     (points, y), (unseen, truth) = lopsided
     found = {}
     for scoring in ("accuracy", "balanced_accuracy"):
-        picks = TailoredSelector("logistic", 0.04, scoring, n_fits=0).fit(points, y).indices_
+        picks = TailoredSelector("logistic", budget, scoring, n_fits=0).fit(points, y).indices_
         predicted = LogisticRegression().fit(points[picks], y[picks]).predict(unseen)
         found[scoring] = balanced_accuracy_score(truth, predicted)
     assert found["balanced_accuracy"] > found["accuracy"] + 0.05

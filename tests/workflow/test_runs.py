@@ -9,6 +9,7 @@ import nbformat
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import Ridge
 from sklearn.neighbors import KNeighborsClassifier
 from support import AWKWARD, ROOT, Project, small_study, write_digits, write_video
 
@@ -176,3 +177,35 @@ def test_the_manuals_generated_pages_match_the_published_tables(tmp_path):
     for page in ("docs/results.md", "docs/replication.md", "docs/performance.md"):
         assert (tmp_path / page).read_text() == (ROOT / page).read_text()
     assert set(pd.read_csv(ROOT / "reports/published/selection.csv.gz").status) == {"ok"}
+
+
+def test_a_wrapper_is_fitted_for_each_classifier_and_a_number_is_scored_by_r2(tmp_path):
+    split = {"split": {"share": 0.7}, "budgets": [4]}
+    config = small_study(
+        methods={"quick": {"extends": "tailored", "params": {"n_fits": 0}}},
+        lineup=["quick"],
+        classifiers=["ns", "logistic"],
+        benchmarks=[{"dataset": "wine_bundled", **split}, {"dataset": "diabetes", **split}],
+    )
+    (project := Project(tmp_path, config)).run()
+    table = project.table()
+    wine = table[(table.dataset == "wine_bundled") & (table.method == "quick")]
+    assert wine.title.tolist() == ["quick (wrapper)"] * 2
+    assert table.wrapper.notna().equals(table.method == "quick")
+    fits = [handful.load_result(tmp_path / path) for path in wine.fit_file]
+    models = [fit.about["method"]["candidates"][0]["spec"]["params"]["model"] for fit in fits]
+    assert wine.classifier.tolist() == ["ns", "logistic"]
+    assert [model["import"].split(".")[-1] for model in models] == [
+        "NearestSubspace",
+        "LogisticRegression",
+    ]
+
+    numbers = table[table.dataset == "diabetes"]
+    assert numbers.status.value_counts().to_dict() == {"ok": 3, "not applicable": 3}
+    row = numbers[(numbers.status == "ok") & (numbers.method == "quick")].iloc[0]
+    fit = handful.load_result(tmp_path / row.fit_file)
+    trial = handful.load_result(tmp_path / fit.about["trials"]).arrays(0)
+    picks = fit.arrays(int(row.fit_record))["indices"]
+    model = Ridge().fit(trial["X"][picks], trial["y"][picks])
+    assert (len(picks), row.r2) == (4, pytest.approx(model.score(trial["X_test"], trial["y_test"])))
+    assert "R² against the budget" in (project.report / "index.html").read_text()

@@ -19,7 +19,9 @@ def target_kind(values: Array) -> Literal["classes", "number", "either"]:
     distinct, counts = np.unique(values, return_counts=True)
     is_whole, are_rare = (distinct % 1 == 0).all(), np.mean(counts <= 2) >= _RARE_SHARE
     if len(distinct) <= FEW_VALUES:
-        return "number" if are_rare and not is_whole else "classes"
+        return (
+            "number" if not is_whole and len(distinct) >= _FILLED_SHARE * len(values) else "classes"
+        )
     span = float(distinct[-1]) - min(float(distinct[0]), 1) + 1
     if not is_whole or (are_rare and len(distinct) < _FILLED_SHARE * span):
         return "number"

@@ -82,18 +82,16 @@ def _cost_tables(shortlist: Shortlist) -> dict[str, Any]:
         value, low, high = (f"{scale * v:{sign}.{digits}f}" for v in astuple(estimate))
         return f"{value} ({low} to {high})"
 
+    def row(trained_on: str) -> list[str]:
+        first, *rest = (shown(cost.score(trained_on, metric), metric) for metric in cost.metrics)
+        lead = "" if trained_on == "selected" else shown(cost.lead(trained_on), sign="+")
+        return [_TRAINING_SETS[trained_on], first, lead, *rest]
+
     return {
         "model": title(name),
         "repeats": cost.held_out.repeats,
         "metrics": [METRIC_TITLES[m] + " (%)" * (m != "log_loss") for m in cost.metrics],
-        "rows": [
-            [
-                words,
-                *(shown(cost.score(trained_on, metric), metric) for metric in cost.metrics),
-                "" if trained_on == "selected" else shown(cost.lead(trained_on), sign="+"),
-            ]
-            for trained_on, words in _TRAINING_SETS.items()
-        ],
+        "rows": [row(trained_on) for trained_on in _TRAINING_SETS],
         "sets": _TRAINING_SETS.values(),
         "others": [
             [title(other), *(shown(theirs.score(trained_on)) for trained_on in _TRAINING_SETS)]

@@ -89,7 +89,8 @@ class Selector(BaseEstimator, ABC):
         X : array-like of shape (n_samples, n_features)
         y : array-like or None
             With labels, each class has its own budget. With a numeric target, or None, the budget
-            is the total. Whole numbers are labels, unless they are many and most are rare.
+            is the total. Whole numbers are labels, unless they are many, scattered and often
+            rare.
         include : row numbers, mask or None
             These are kept, and count toward the budget.
         exclude : row numbers, mask or None

@@ -46,7 +46,7 @@ class Objective:
         self._scored = samples.X[self.rows], self.learner.labels(self.y[self.rows])
         self.n_fits = 0
 
-    @property
+    @cached_property
     def weights(self) -> Floats:
         """What each sample counts for in the score, with a mean of 1."""
         sizes = np.bincount(y := self._samples.y)
@@ -67,21 +67,30 @@ class Objective:
     def learnability(self, rows: Indices) -> Floats:
         """Return a positive weight that is low for the samples that look like noise."""
         if not self.is_number:
-            return np.where(self._is_disbelieved(rows), 0, self._teacher(rows)) + 1e-9
-        errors = np.abs(self.y[rows] - self._teacher(rows))
+            return np.where(self._is_disbelieved(rows), 0, self._taught(rows)) + 1e-9
+        errors = np.abs(self.y[rows] - self._taught(rows))
         return np.exp(-errors / (errors.mean() or 1)) + 1e-9
 
     def reducible_loss(self, model: Any, rows: Indices) -> Floats:
         """Return how much better the teacher does: high for what is wrong, but can be learned."""
-        ours, teacher = outputs(self.learner, model, self._samples, rows), self._teacher(rows)
+        ours, teacher = outputs(self.learner, model, self._samples, rows), self._taught(rows)
         if self.is_number:
             return np.abs(ours - teacher) - np.abs(self.y[rows] - teacher)
         # Once the rest is learned, wrong labels would lead: the teacher gives them a little.
         return np.where(self._is_disbelieved(rows), -1, teacher - ours)
 
     def _is_disbelieved(self, rows: Indices) -> Mask:
-        y, teacher = self.y[rows], self._teacher(rows)
+        y, teacher = self.y[rows], self._taught(rows)
         return teacher < _DISBELIEF * np.bincount(y, teacher)[y] / np.bincount(y)[y]
+
+    def _taught(self, rows: Indices) -> Floats:
+        """Return the teacher's outputs, with its odds moved to the classes' weights."""
+        found, weights = self._teacher(rows), self.weights
+        if np.ptp(weights) == 0:
+            return found
+        sizes = np.bincount(self.y)[self.y[rows]]
+        of_the_rest = (len(weights) - sizes * weights[rows]) / (len(weights) - sizes)
+        return found * weights[rows] / (found * weights[rows] + (1 - found) * of_the_rest)
 
     @cached_property
     def _teacher(self) -> Teacher:
