@@ -21,6 +21,7 @@ _LINEAR, _CLASS_SQUARE, _SQUARE = "memory: the input", "m = 35,000", "n = 100,00
 # n samples, m in the largest class, d features, k kept. Limits are for 24 GB and a few minutes.
 COSTS = {
     "MarginSelector": ("n (d² + k d), and at most 4×10⁸ pairs per sweep", _LINEAR),
+    "TailoredSelector RMHC": ("the screen, bounded swaps, and up to 50 fits of the model", _LINEAR),
     "SMRS DSMRS LiteralDSMRS": ("n d² per pass; the literal form redoes it at each stage", _LINEAR),
     "Screened InSpace": ("n d², and the selector's (here random)", _LINEAR),
     "RandomSelector UniformSelector Herding KCenter KMeansNearest RRQR": ("n k d", _LINEAR),

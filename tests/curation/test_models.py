@@ -51,7 +51,7 @@ def test_the_command_says_which_model_and_opens_the_report_with_its_curve(handfu
     ]
     page = Path("out/report.html").read_text()
     curve = re.search(r'against the number kept: ([^"]*)', page)
-    assert re.findall(r"with (\d+)", curve[1]) == ["3", "6", "12", "24", "48"]
+    assert re.findall(r"with (\d+)", curve[1]) == ["3", "6", "12", "24", "45"]
     assert curve.start() < page.index("<table")
 
 
@@ -84,8 +84,8 @@ def test_a_model_from_a_file_sees_the_labels_as_numbers(handful, wine, name):
         ((500, 8, 8), 3, "pixels", "svm"),
         ((500, 8, 8), 3, "embeddings", "logistic"),
         ((500, 99), 3, "raw", "logistic"),
-        ((5000, 9), 2, "standardised", "boosting"),
-        ((5000, 9), 26, "standardised", "forest"),
+        ((6000, 9), 2, "standardised", "boosting"),
+        ((6000, 9), 26, "standardised", "forest"),
     ],
 )
 def test_the_model_that_suits(shape, n_classes, features, model):
@@ -149,3 +149,21 @@ def test_a_feature_is_not_taken_for_a_numeric_y_because_both_are_distinct():
     points, y = make_friedman1(100, 5, random_state=0)
     result = hf.select(pd.DataFrame(points).assign(copy=y), y, count=9, method="kmedoids")
     assert re.findall(r"&#39;(\w+)&#39; holds y", result.report) == ["copy"]
+
+
+def test_a_large_share_has_something_to_lose_in_the_folds_too():
+    cost = hf.select(X, Y, share=0.8, method="random", for_model="logistic").cost
+    log_loss = cost[cost.metric == "log_loss"].set_index("trained_on").value
+    assert log_loss["random"] > log_loss["all"]
+
+
+def test_a_wrapper_inside_another_selector_gets_the_model_and_the_numbers():
+    grades = np.round(X[:, 0]).astype(int)
+    method = hf.Screened(hf.RMHC("ns", scoring="explained_variance", n_fits=3))
+    result = hf.select(X, grades, count=5, target="number", method=method, for_model="logistic")
+    assert (len(result.indices), result.cost.metric[0]) == (5, "r2")
+
+
+def test_a_class_that_only_the_test_set_has_is_pointed_out():
+    result = hf.select(X[Y < 2][::2], Y[Y < 2][::2], count=4, test=(X[1::2], Y[1::2]))
+    assert "24 test samples count as wrong, as training lacks their class: '2'." in result.summary

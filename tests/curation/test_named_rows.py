@@ -68,7 +68,7 @@ def test_earlier_picks_do_not_flatter_the_cost():
     options = {"per_class": 25, "method": "margin", "for_model": "nn"}
     first = hf.select(X, y, **options)
     assert hf.NearestNeighbour().fit(X[first.indices], y[first.indices]).score(X, y) > 0.7
-    again = hf.select(X, y, include=first, **options)
+    again = hf.select(X, y, include=first.indices, **options)
     assert again.cost.value[0] < 0.58
     assert "as many chosen anew" in again.summary
 
@@ -84,11 +84,12 @@ def test_ones_own_choice_is_measured_and_never_held_out():
 @pytest.mark.parametrize(
     ("data", "options", "cause"),
     [
-        (NAMED, {"include": "=w999"}, "neither a file nor a sample's id"),
+        (NAMED, {"include": "=w999"}, "nor a sample's id. Ids look like '=w0'"),
         (NAMED, {"include": pd.DataFrame({"id": ["gone"]})}, "does not offer, such as 'gone'"),
         (NAMED, {"exclude": pd.DataFrame({"id": ["gone"]})}, "names no sample"),
         (NAMED, {"exclude": pd.DataFrame({"name": ["=w1"]})}, "a column 'id' or 'index'"),
         (NAMED, {"include": ["=w1"], "exclude": [1]}, "in both"),
+        (NAMED, {"include": [True, False]}, "a value for each"),
         (NAMED, {"include": range(9)}, "count toward the budget"),
         (NAMED, {"exclude": range(178)}, "no sample to choose"),
         (FRAME.assign(id=np.arange(178) + 1), {"include": [5]}, "positions or ids"),
@@ -104,3 +105,19 @@ def test_samples_to_exclude_may_have_been_deleted(handful):
     Path("junk.txt").write_text("=w0\n=w9\n")
     said = handful("select", "a.csv", "--count", 3, "--exclude", "junk.txt", "--out", "out")
     assert "1 of the samples to exclude" in said
+
+
+def test_excluding_is_as_deleting_and_takes_the_copies_too():
+    numbered = FRAME.assign(id=np.arange(178) + 1, target=FRAME.target.mask(FRAME.index == 0))
+    frame = pd.concat([numbered, numbered[1:6].assign(id=np.arange(5) + 900)])
+    result = hf.select(frame, count=9, exclude=frame.id <= 40, **QUICK)
+    expected = hf.select(numbered[40:], count=9, **QUICK)
+    assert set(result.selected.id) == set(expected.selected.id)
+    assert result.cost.equals(expected.cost)
+    assert "44 were excluded" in result.summary
+
+
+def test_a_list_of_no_rejects_excludes_nothing(tmp_path):
+    (tmp_path / "rejected.csv").write_text("index,id,label,reason\n")
+    result = hf.select(NAMED, count=3, exclude=tmp_path / "rejected.csv", **QUICK)
+    assert result.summary.startswith("Kept 3 of 178 rows")

@@ -57,9 +57,9 @@ def test_within_never_gives_up_a_rare_class(handful):
     rng = np.random.default_rng(0)
     clumps = np.repeat([[0, 0], [20, 0], [-20, 0], [0, 20], [0, -20]], [2000, 8, 8, 8, 8], axis=0)
     np.savez("rare.npz", X=clumps + rng.normal(size=clumps.shape), y=clumps.any(axis=1))
-    handful("select", "rare.npz", "--within", 2, "--out", "out")
+    handful("select", "rare.npz", "--within", 2, "--for", "nn", "--out", "out")
     assert len(np.unique(clumps[selected()["index"]], axis=0)) == 5
-    assert len(selected()) <= 60
+    assert len(selected()) < 0.02 * len(clumps)
 
 
 def test_accuracy_comes_from_samples_that_the_selection_never_saw(handful):
@@ -173,8 +173,11 @@ def test_only_handfuls_own_files_are_replaced(handful, wine):
         ("wine.csv --per-class 5 --label alcohol", "is a number"),
         ("wine.csv --count 5 --label alcohol --target classes", "no class"),
         ("wine.csv --count 5 --label alcohol --for src", "needs classes"),
-        ("wine.csv --count 5 --label alcohol --method tailored --for sklearn.svm.SVC", "no class"),
-        ("wine.csv --count 5 --for forrest", "Did you mean 'forest'"),
+        (
+            "wine.csv --count 5 --label alcohol --method tailored --for sklearn.svm.SVC",
+            "a regressor",
+        ),
+        ("wine.csv --count 5 --for forrest", "The names are nn"),
         ("wine.csv --count 5 --for absent.py:Mine", "--for absent.py:Mine cannot be loaded"),
         ("wine.csv --count 5 --for svm --label none", "something to predict"),
         ("wine.csv --count 5 --model svm", "Did you mean --for svm"),

@@ -299,7 +299,7 @@ def test_memory_is_linear(budget):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"model": "forrest"}, "Did you mean 'forest'"),
+        ({"model": "forrest"}, "The names are nn"),
         ({"model": SVC}, "an instance"),
         ({"model": StandardScaler()}, "classifier or regressor"),
         ({"scoring": "acuracy"}, "scoring must be"),

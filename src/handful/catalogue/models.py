@@ -8,7 +8,7 @@ from handful.core.errors import InputError
 from handful.datasets.dataset import Dataset
 from handful.methods.models.learner import check_model
 
-_SMALL_TABLE = 2000
+_SMALL_TABLE = 5000
 _FEW_IMAGES = 20_000
 _FEW_CLASSES = 3
 _FOREST_VALUES = 2_000_000
@@ -16,6 +16,8 @@ _FOREST_VALUES = 2_000_000
 
 def model_named(given: Any) -> Any:
     """Return a name of the table or an estimator, from either, a class, or an import path."""
+    if isinstance(given, str) and given.endswith(".py"):
+        raise InputError(f"`for_model` needs the name in that file too: {given}:Name.")
     try:
         if isinstance(given, str):
             given = load(given) if ":" in given or "." in given else given.casefold()

@@ -84,7 +84,7 @@ def parser() -> ArgumentParser:
     add("--for", dest="for_model", metavar="MODEL", help=models)
     named = "an earlier selected.csv, a file of ids, or an id"
     add("--include", metavar="FILE", action="append", help=f"keep these: {named}")
-    add("--exclude", metavar="FILE", action="append", help="never pick these")
+    add("--exclude", metavar="FILE", action="append", help="leave these out")
     add("--target", choices=["classes", "number"], help="what labels that are numbers mean")
     add("--group", metavar="COLUMN", help="never hold out part of a group, such as a patient")
     add("--test", type=Path, metavar="INPUT", help="measure accuracy on this")

@@ -1,20 +1,16 @@
 """Runs one selector on one dataset: on its folds for the cost, and on all of it for the picks."""
 
 import math
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from handful.core.budget import Budget
 from handful.core.errors import InputError
 from handful.core.progress import progress
 from handful.core.types import Array, Indices
 from handful.curation.models import Models
-from handful.curation.named_rows import NamedRows
 from handful.curation.picking import Picker
 from handful.curation.sizes import Budgets, Size
 from handful.datasets.dataset import Dataset
@@ -23,13 +19,21 @@ from handful.evaluation.budgets import Curve, smallest_budget
 from handful.evaluation.cost import Cost, HeldOut, Picks
 from handful.evaluation.splits import held_out_rows
 from handful.evaluation.trial import Trial
-from handful.methods.selection.picks import target_for
-from handful.methods.selection.tailored.base import ModelSelector
+from handful.methods.selection.tailored.base import wrapper_in
+
+Split: TypeAlias = tuple[Indices, Indices]
 
 _CURVE_FACTORS = (1 / 4, 1 / 2, 2, 4)
 _SEARCH_HELD_OUT = 4000
 # The picks that a user gets are not those that the folds tested, and have luck of their own.
 _OTHER_PICKS = 2
+
+
+class Folds(NamedTuple):
+    """Held-out samples, and the selector on the rest of each fold."""
+
+    held_out: HeldOut
+    pickers: list[Picker]
 
 
 class Chooser:
@@ -39,6 +43,7 @@ class Chooser:
     ----------
     level : the size, as `Budgets` counts it; None if the selector chooses its own
     costs : by model, the target first; empty if nothing can be measured
+    is_chosen_anew : whether the costs are of picks that were made without the included rows
     """
 
     def __init__(
@@ -48,27 +53,21 @@ class Chooser:
         selector: Any,
         models: Models,
         size: Size,
-        named: NamedRows,
+        included: Indices,
         seed: int,
     ) -> None:
         self._dataset, self._selector, self._models, self._seed = dataset, selector, models, seed
-        self._within, self._extraction = size.within, extraction
-        self.train, self._test = dataset.training_rows, np.flatnonzero(dataset.test_mask)
-        self._included, self._earlier, self._excluded = (
-            self.train[rows] for rows in (named.included, named.earlier, named.excluded)
-        )
-        self._is_wrapper = isinstance(selector, ModelSelector)
-        self._labels = models.classes if self._is_wrapper else dataset.classes
-        self._budgets = self._budgets_for(size)
-        self.level = size.per_class or size.count
-        if size.share:
-            self.level = max(
-                round(size.share * len(self.train)), int(np.count_nonzero(self._budgets.sizes))
-            )
-        self._budget(self.level)  # Refuses an impossible size before the work starts.
+        self._within, self._extraction, self._included = size.within, extraction, included
+        self._train, self._test = dataset.training_rows, np.flatnonzero(dataset.test_mask)
+        is_wrapper = wrapper_in(selector) is not None
+        self._labels = models.classes if is_wrapper else dataset.classes
+        labels = self._labels if dataset.target == "classes" else None
+        self._budgets = Budgets.of(size, dataset, included, labels, is_wrapper=is_wrapper)
+        self.level = self._budgets.level_for(size)
         self._transformed = extraction.transform(dataset.samples)
         self.costs: dict[str, Cost] = {}
         self.curve: Curve | None = None
+        self.is_chosen_anew = False
 
     @property
     def keeps_all(self) -> bool:
@@ -77,28 +76,29 @@ class Chooser:
     @cached_property
     def whole(self) -> tuple[Trial, Picker]:
         """All training rows, with the test set if there is one."""
-        trial = self._trial(self.train, self._test)
-        return trial, self._picker(trial, self.train, self._included)
+        trial = self._trial(self._train, self._test)
+        return trial, self._picker(trial, np.searchsorted(self._train, self._included))
 
     def search(self) -> None:
         """For `within`, settle the size without the samples that `measure` will hold out."""
         if self._within is None:
             return
-        rows = next((train for train, _ in self._splits), self.train[:0])
-        splits = self._folds(rows, _SEARCH_HELD_OUT)
+        splits = self._splits and self._divide(self._splits[0][0], _SEARCH_HELD_OUT)
         if not splits:
             raise InputError("`within` needs enough samples, or groups, to hold some out.")
-        held_out, pickers = self._held_out(splits)
+        held_out, pickers = self._folds(splits, self._included[:0])
+        if held_out.is_constant:
+            raise InputError("`within` needs a target that varies.")
         self.curve = Curve(held_out, self._models.target, None)
 
         def choose(level: int) -> Picks:
-            level = max(level, self._budgets.smallest)
-            picks = [pick(self._budget(level), is_quick=True) for pick in pickers]
+            budget = self._budgets(max(level, self._budgets.smallest))
+            picks = [pick(budget, is_quick=True) for pick in pickers]
             progress(f"Trying {len(picks[0]):,} of {len(splits[0][0]):,} samples")
             return picks
 
         # More data makes a better model to keep up with, so the share carries over, not the count.
-        growth = len(self.train) / np.mean([len(train) for train, _ in splits])
+        growth = len(self._train) / np.mean([len(train) for train, _ in splits])
         largest = math.ceil(self._budgets.largest / growth)
         level = math.ceil(growth * smallest_budget(self.curve, choose, largest, self._within))
         self.level = int(np.clip(level, self._budgets.smallest, self._budgets.largest))
@@ -106,7 +106,7 @@ class Chooser:
     def choose(self) -> Indices:
         """Return the picks among all training rows."""
         progress("Choosing from all samples")
-        return self.whole[1](self._budget(self.level))
+        return self.whole[1](None if self.level is None else self._budgets(self.level))
 
     def measure(self, picks: Indices) -> None:
         """Measure the cost: of `picks` on the test set, or else of new picks in each fold."""
@@ -115,67 +115,84 @@ class Chooser:
         progress("Measuring on held-out samples")
         if len(self._test):
             held_out = HeldOut([(self.whole[0], self._units(self._test))], self._seed)
-            pickers, measured = [self.whole[1]], [picks]
+            folds, measured = Folds(held_out, [self.whole[1]]), [picks]
         else:
-            held_out, pickers = self._held_out(self._splits, _OTHER_PICKS)
-            measured = [pick(self._budget(self.level)) for pick in pickers]
-        if held_out.is_number and np.ptp(held_out.truth) == 0:  # R² has no meaning then.
-            return
-        self.costs = self._models.costs(held_out, measured)
-        if self.curve is None and self.level is not None:
-            self._draw_curve(held_out, pickers, measured, self.level)
+            folds, measured = self._least_flattering()
+        if not folds.held_out.is_constant:
+            self.costs = self._models.costs(folds.held_out, measured)
+            if self.curve is None and self.level is not None:
+                self._draw_curve(folds, measured, self.level)
 
-    def _draw_curve(
-        self, held_out: HeldOut, pickers: list[Picker], picks: Picks, level: int
-    ) -> None:
+    def _least_flattering(self) -> tuple[Folds, list[Indices]]:
+        """Included rows may be poor, or may have been chosen with the held-out samples in view.
+
+        Nothing tells which, so choose with them and without them, and take the lower score.
+        """
+        options = [self._folds(self._splits, self._included[:0], _OTHER_PICKS)]
+        if len(self._included) and (splits := self._keeping_included()):
+            options.append(self._folds(splits, self._included, _OTHER_PICKS))
+        picks = [self._picks(folds, self.level) for folds in options]
+        lowest = 0
+        if len(options) > 1 and not any(folds.held_out.is_constant for folds in options):
+            scores = [
+                held_out.leading(held_out.outcomes(self._models.target, own))
+                for (held_out, _), own in zip(options, picks, strict=True)
+            ]
+            lowest = int(np.argmin(scores))
+        self.is_chosen_anew = len(self._included) > 0 and lowest == 0
+        return options[lowest], picks[lowest]
+
+    def _draw_curve(self, folds: Folds, picks: Picks, level: int) -> None:
         progress("Measuring fewer and more")
         outcomes = next(iter(self.costs.values())).outcomes
-        self.curve = Curve(held_out, self._models.target, outcomes["all"])
+        self.curve = Curve(folds.held_out, self._models.target, outcomes["all"])
         self.curve.add(picks, outcomes["selected"], outcomes["random"])
         # Past half of the data there is little left to show, and it is the slowest to measure.
         most = max(level, self._budgets.largest // 2)
         for other in sorted({round(level * factor) for factor in _CURVE_FACTORS} - {level}):
             if self._budgets.smallest <= other <= most:
                 with suppress(ValueError):  # A method or a model may refuse a size not asked for.
-                    self.curve.measure(
-                        [pick(self._budget(other), is_quick=True) for pick in pickers]
-                    )
+                    self.curve.measure(self._picks(folds, other, is_quick=True))
+
+    def _picks(self, folds: Folds, level: int | None, *, is_quick: bool = False) -> list[Indices]:
+        if level is None:
+            return [pick(None) for pick in folds.pickers]
+        # A fold keeps as many as were asked for while that is few. As that nears everything it
+        # keeps the same share instead, or it would have nothing left to lose.
+        missing = 1 - np.mean([len(trial.y) for trial in folds.held_out.trials]) / len(self._train)
+        level = round(level * (1 - missing * level / self._budgets.largest * (not self.keeps_all)))
+        budget = self._budgets(max(level, self._budgets.smallest))
+        return [pick(budget, is_quick=is_quick) for pick in folds.pickers]
 
     @cached_property
-    def _splits(self) -> list[tuple[Indices, Indices]]:
+    def _splits(self) -> list[Split]:
         if not self._dataset.can_be_predicted:
             return []
         if len(self._test):
-            return [(self.train, self._test)]
-        return list(islice(self._folds(self.train), None if self._within is None else 1))
+            return [(self._train, self._test)]
+        return self._divide(self._train)[: None if self._within is None else 1]
 
-    def _folds(self, rows: Indices, *enough: int) -> list[tuple[Indices, Indices]]:
-        """Divide some rows. Those that the user insists on stay in training, with their groups."""
-        y, groups = self._dataset.y[rows], self._dataset.groups
-        insisted, splits = self._units(np.setdiff1d(self._included, self._earlier)), []
-        folds: Iterable[tuple[Indices, Indices]] = (
-            held_out_rows(y, None if groups is None else groups[rows], self._seed, *enough)
-            if len(rows)
-            else []
+    def _divide(self, rows: Indices, *enough: int) -> list[Split]:
+        groups = None if self._dataset.groups is None else self._dataset.groups[rows]
+        folds = held_out_rows(self._dataset.y[rows], groups, self._seed, *enough)
+        return [(rows[train], rows[test]) for train, test in folds]
+
+    def _keeping_included(self) -> list[Split]:
+        """Move the included rows, with their groups, to the training side of every split."""
+        is_kept = np.isin(self._units(self._train), self._units(self._included))
+        kept = self._train[is_kept]
+        splits = (
+            (np.union1d(train, kept), np.setdiff1d(test, kept)) for train, test in self._splits
         )
-        for train, test in folds:
-            stays = np.isin(self._units(rows[test]), insisted)
-            train = np.union1d(rows[train], rows[np.isin(self._units(rows), insisted)])
-            if not stays.all() and not np.isin(train, self._excluded).all():
-                splits.append((train, rows[test[~stays]]))
-        return splits
+        return [(train, test) for train, test in splits if len(test)]
 
-    def _held_out(
-        self, splits: list[tuple[Indices, Indices]], inflation: float = 1
-    ) -> tuple[HeldOut, list[Picker]]:
+    def _folds(self, splits: list[Split], included: Indices, inflation: float = 1) -> Folds:
         trials = [(self._trial(train, test), self._units(test)) for train, test in splits]
-        # Earlier picks were chosen for the held-out samples too, so the folds choose anew.
-        included = np.setdiff1d(self._included, self._earlier)
         pickers = [
-            self._picker(trial, train, included)
+            self._picker(trial, np.searchsorted(train, included))
             for (trial, _), (train, _) in zip(trials, splits, strict=True)
         ]
-        return HeldOut(trials, self._seed, inflation), pickers
+        return Folds(HeldOut(trials, self._seed, inflation), pickers)
 
     def _units(self, rows: Indices) -> Array:
         return rows if self._dataset.groups is None else self._dataset.groups[rows]
@@ -189,29 +206,8 @@ class Chooser:
         X, X_test = (np.asarray(rows, dtype=np.float64) for rows in (X, X_test))
         return Trial(X, y[train], X_test, y[test], self._seed)
 
-    def _picker(self, trial: Trial, train: Indices, included: Indices) -> Picker:
+    def _picker(self, trial: Trial, included: Indices) -> Picker:
         y = trial.y if trial.is_number else None
         if self._dataset.target == "classes" and self._labels is not None:
             y = self._labels[trial.y]
-        return Picker(
-            self._selector,
-            trial.X,
-            target_for(self._selector, y, is_number=trial.is_number),
-            include=np.searchsorted(train, included),
-            exclude=np.flatnonzero(np.isin(train, self._excluded)),
-        )
-
-    def _budgets_for(self, size: Size) -> Budgets:
-        y, n_classes = self._dataset.y, len(self._dataset.classes)
-        sizes, floors = (
-            np.bincount(y[rows], minlength=n_classes)
-            for rows in (np.setdiff1d(self.train, self._excluded), self._included)
-        )
-        has_classes = self._dataset.target == "classes"
-        rule = "total" if size.count or size.share else "each"
-        # Equal counts would shift the classes' odds, which a model that is not 1-NN learns too.
-        rule = "largest" if size.within is not None and self._is_wrapper else rule
-        return Budgets(self._labels if has_classes else None, sizes, floors, rule)
-
-    def _budget(self, level: int | None) -> Budget | None:
-        return None if level is None else self._budgets(int(level))
+        return Picker(self._selector, trial.X, y, included, is_number=trial.is_number)

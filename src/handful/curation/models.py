@@ -15,14 +15,12 @@ from handful.methods.models.table import MODELS, title_of
 
 
 class Models:
-    """`model` is a name or an estimator. `classes` are the labels as it is shown them."""
+    """`model` is a name or an estimator. `classes` are the labels as a user would type them."""
 
     def __init__(self, model: Any, dataset: Dataset, seed: int) -> None:
         self._model, self._seed, self._is_number = model, seed, dataset.target == "number"
         self.name = model if isinstance(model, str) else type(model).__name__
-        self.classes = None if self._is_number else dataset.classes
-        if self.classes is not None and not isinstance(model, str):
-            self.classes = _as_typed(self.classes)
+        self.classes = None if self._is_number else _as_typed(dataset.classes)
         self._codes = None if self._is_number else np.arange(len(dataset.classes))
         self.target = Learner.of(
             model, self._codes if isinstance(model, str) else self.classes, seed

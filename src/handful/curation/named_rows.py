@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_list_like
 
+from handful.core.duplicates import first_copies
 from handful.core.errors import InputError
 from handful.core.types import Indices
 from handful.curation.inputs import path_of
@@ -17,67 +18,56 @@ from handful.datasets.dataset import Dataset
 from handful.datasets.readers.any import reading
 from handful.datasets.readers.formats import format_of
 from handful.datasets.readers.frames import frame_table
+from handful.datasets.readers.grids import NoRowsError
 from handful.datasets.readers.tables import TABLES
 
 
 @dataclass(frozen=True)
 class NamedRows:
-    """Rows of the training data.
+    """`left` are a dataset's rows that are not excluded, and `included` positions in `left`."""
 
-    Attributes
-    ----------
-    earlier : those of `included` that an earlier selection chose, having seen the other samples
-    """
-
+    left: Indices
     included: Indices
-    earlier: Indices
-    excluded: Indices
+    n_excluded: int
     warnings: list[str]
 
     @classmethod
     def of(cls, include: Any, exclude: Any, dataset: Dataset) -> "NamedRows":
         """Each takes ids, positions, files, DataFrames and selections, alone or in a list."""
-        included, earlier, missing = _resolve("include", include, dataset)
+        rows = dataset.training_rows
+        train = dataset.subset(rows)
+        example = f"Ids look like {str(train.ids[0])!r}."
+        included, missing = _resolve("include", include, train)
         if missing:
             raise InputError(
                 f"`include` names {len(missing):,} sample(s) that this input does not offer, "
-                f"such as {missing[0]!r}. Take them off the list."
+                f"such as {missing[0]!r}. {example}"
             )
-        # What is to be kept out may well have been deleted since.
-        excluded, _, missing = _resolve("exclude", exclude, dataset)
-        if missing and not len(excluded) and set(missing).isdisjoint(s.id for s in dataset.skipped):
-            raise InputError(f"`exclude` names no sample of this input: {missing[0]!r} is none.")
+        # What is to be kept out may well have been deleted since, or be unreadable.
+        excluded, missing = _resolve("exclude", exclude, train)
+        skipped = {name for item in dataset.skipped for name in (item.id, str(item.position))}
+        missing = [name for name in missing if name not in skipped]
+        if missing and not len(excluded):
+            raise InputError(f"`exclude` names no sample, with {missing[0]!r} first. {example}")
         if len(both := np.intersect1d(included, excluded)):
-            raise InputError(f"{dataset.ids[both[0]]} is in both `include` and `exclude`.")
-        if len(excluded) == len(dataset):
+            raise InputError(f"{train.ids[both[0]]} is in both `include` and `exclude`.")
+        if len(excluded):
+            originals = first_copies(train.samples.reshape(len(train), -1))
+            copies = np.flatnonzero(np.isin(originals, originals[excluded]))
+            excluded = np.setdiff1d(copies, included)
+        if len(excluded) == len(train):
             raise InputError("`exclude` leaves no sample to choose from.")
-        absent = f"{len(missing):,} of the samples to exclude are not among those to choose from."
-        return cls(included, earlier, excluded, [absent] * bool(missing))
+        left = np.setdiff1d(np.arange(len(dataset)), rows[excluded])
+        absent = [f"{len(missing):,} of the samples to exclude are not in the input."]
+        return cls(
+            left, np.searchsorted(left, rows[included]), len(excluded), absent * bool(missing)
+        )
 
 
-def _resolve(option: str, given: Any, dataset: Dataset) -> tuple[Indices, Indices, list[str]]:
-    """Return the rows, those of them that are an earlier selection's, and the unknown names."""
-    is_one = isinstance(given, pd.DataFrame) or not is_list_like(given)
-    items = [] if given is None else [given] if is_one else list(given)
-    if items and all(isinstance(item, bool | np.bool_) for item in items):
-        items = np.flatnonzero(items).tolist()
-    sheets, ids, numbers, known = [], [], [], set(dataset.ids.tolist())
-    for item in items:
-        if isinstance(item, Integral):
-            numbers.append(int(item))
-        elif isinstance(item, str) and item in known:
-            ids.append(item)
-        elif isinstance(item, pd.DataFrame) or hasattr(item, "selected"):
-            frame = item if isinstance(item, pd.DataFrame) else item.selected
-            sheets.append(as_text(frame_table(frame).cells))
-        elif (path := path_of(item)) and path.is_file():
-            sheets.append(_read(path))
-        else:
-            raise InputError(f"`{option}`: {str(item)!r} is neither a file nor a sample's id.")
-    sheets += [pd.DataFrame({"id": ids}), _numbered(option, numbers, dataset)]
-
-    rows, earlier, missing = list[int](), list[int](), list[str]()
-    for sheet in filter(len, sheets):
+def _resolve(option: str, given: Any, dataset: Dataset) -> tuple[Indices, list[str]]:
+    """Return the rows, and the names that are none."""
+    rows, missing = list[int](), list[str]()
+    for sheet in filter(len, _sheets(option, given, dataset)):
         try:
             found = find_rows(sheet, dataset)
         except InputError as error:
@@ -88,22 +78,55 @@ def _resolve(option: str, given: Any, dataset: Dataset) -> tuple[Indices, Indice
             else:
                 _require_unmoved(option, row, entry, dataset)
                 rows.append(row)
-                earlier += [row] * ("rank" in sheet)
-    return pd.unique(np.array(rows, np.intp)), np.array(earlier, np.intp), missing
+    return pd.unique(np.array(rows, np.intp)), missing
 
 
-def _read(path: Path) -> pd.DataFrame:
-    """Read a sheet with a column `id` or `index`, or else one id per line."""
-    with reading(path):
-        if path.suffix.lower() not in ("", ".txt"):
-            if format_of(path) not in TABLES:
-                raise InputError("It should be a CSV or xlsx file, or text with one id per line.")
-            cells = TABLES[format_of(path)](path, True).cells
-            if cells.shape[1] > 1 or cells.columns[0].casefold() in ("id", "index"):
-                return as_text(cells)
-            return as_text(TABLES[format_of(path)](path, False).cells.set_axis(["id"], axis=1))
-        lines = [line.strip() for line in path.read_text(encoding="utf-8-sig").splitlines()]
+def _sheets(option: str, given: Any, dataset: Dataset) -> list[pd.DataFrame]:
+    """Turn every way to name samples into tables of text with a column `id` or `index`."""
+    is_one = isinstance(given, pd.DataFrame) or not is_list_like(given)
+    items = [] if given is None else [given] if is_one else list(given)
+    if items and all(isinstance(item, bool | np.bool_) for item in items):
+        if not len(dataset) <= len(items) <= len(dataset) + len(dataset.skipped):
+            raise InputError(f"A mask for `{option}` needs a value for each sample.")
+        return [pd.DataFrame({"index": np.flatnonzero(items).astype(str)})]
+    sheets, ids, numbers, known = [], [], [], set(dataset.ids.tolist())
+    for item in items:
+        if isinstance(item, Integral):
+            numbers.append(int(item))
+        elif isinstance(item, str) and item in known:
+            ids.append(item)
+        elif isinstance(item, pd.DataFrame) or hasattr(item, "selected"):
+            frame = item if isinstance(item, pd.DataFrame) else item.selected
+            sheets.append(as_text(frame_table(frame).cells))
+        elif (path := path_of(item)) and path.is_file() and (sheet := _read(path)) is not None:
+            sheets.append(sheet)
+        else:
+            raise InputError(
+                f"`{option}`: {str(item)!r} is neither a list of samples, as a table or text file, "
+                f"nor a sample's id. Ids look like {str(dataset.ids[0])!r}."
+            )
+    return [*sheets, pd.DataFrame({"id": ids}), _numbered(option, numbers, dataset)]
+
+
+def _read(path: Path) -> pd.DataFrame | None:
+    """Read a sheet with a column `id` or `index`, or one id per line; None for any other file."""
+    if path.suffix.lower() in ("", ".txt"):
+        with reading(path):
+            lines = [line.strip() for line in path.read_text(encoding="utf-8-sig").splitlines()]
         return pd.DataFrame({"id": list(filter(None, lines))})
+    try:
+        read = TABLES[format_of(path)]
+    except (InputError, KeyError):
+        return None
+    with reading(path):
+        try:
+            cells = read(path, True).cells
+        except NoRowsError:  # As in a rejected.csv without rejects, or a list of one id.
+            cells = read(path, False).cells
+            return pd.DataFrame() if cells.shape[1] > 1 else as_text(cells.set_axis(["id"], axis=1))
+        if cells.shape[1] > 1 or cells.columns[0].casefold() in ("id", "index"):
+            return as_text(cells)
+        return as_text(read(path, False).cells.set_axis(["id"], axis=1))
 
 
 def _numbered(option: str, numbers: list[int], dataset: Dataset) -> pd.DataFrame:

@@ -8,8 +8,10 @@ from sklearn.base import clone
 from handful.core.budget import Budget, budget_parameter
 from handful.core.errors import InputError
 from handful.core.types import Array, Floats, Indices
+from handful.methods.selection.base import BudgetedSelector
 from handful.methods.selection.picks import picks_of, run_selector
 from handful.methods.selection.screening import ScreeningSelector
+from handful.methods.selection.tailored.base import for_numbers
 from handful.methods.selection.tailored.proposals import SEARCHES
 from handful.methods.selection.tailored.selector import TailoredSelector
 
@@ -17,10 +19,12 @@ from handful.methods.selection.tailored.selector import TailoredSelector
 class Picker:
     """`selector` is a copy of the one given, as its last call left it."""
 
-    def __init__(self, selector: Any, X: Floats, y: Array | None, **rows_named: Indices) -> None:
-        self.selector, self._X, self._y = clone(selector), X, y
-        self._named = {name: rows for name, rows in rows_named.items() if len(rows)}
-        self._given = selector
+    def __init__(
+        self, selector: Any, X: Floats, y: Array | None, included: Indices, *, is_number: bool
+    ) -> None:
+        self._given, self.selector, self._X = selector, clone(selector), X
+        self._y = for_numbers(self.selector, y) if is_number and y is not None else y
+        self._named = {"include": included} if len(included) else {}
         self._refit: Callable[[], Any] | None = None
 
     def __call__(self, budget: Budget | None, *, is_quick: bool = False) -> Indices:
@@ -42,7 +46,7 @@ class Picker:
                 run_selector(selector, self._X, self._y, **self._named)
             return picks_of(selector, len(self._X))
         except (ValueError, TypeError) as error:
-            is_foreign = isinstance(budget, dict) and not isinstance(selector, ScreeningSelector)
+            is_foreign = isinstance(budget, dict) and not isinstance(selector, BudgetedSelector)
             hint = " It may need `per_class`, not a count for each." * is_foreign
             cause = str(error).rstrip(".")
             raise InputError(f"{type(selector).__name__}: {cause}.{hint}") from error

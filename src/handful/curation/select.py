@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from inspect import isclass, isfunction
 from typing import Any
 
+import numpy as np
 from sklearn.base import clone, is_regressor
 
 from handful.catalogue.models import model_named, suited_model
@@ -27,7 +28,7 @@ from handful.curation.shortlist import Shortlist
 from handful.curation.sizes import OPTIONS, Size
 from handful.datasets.dataset import Dataset
 from handful.methods.selection.base import Selector
-from handful.methods.selection.tailored.base import ModelSelector
+from handful.methods.selection.tailored.base import wrapper_in
 from handful.methods.selection.wrapping import FunctionSelector
 
 
@@ -82,7 +83,7 @@ def select(
     include : ids, positions, path, DataFrame, Selection or None
         Samples that must be kept, and count toward the size: such as an earlier selected.csv.
     exclude : ids, positions, path, DataFrame, Selection or None
-        Samples that must not be picked.
+        Samples to leave out altogether, with their copies.
     method : str, selector, function or None
         A selector, its name, or "file.py:Name". By default "tailored", and "shot_medoids" for a
         video. One that chooses its own size takes none of the four sizes above.
@@ -132,8 +133,8 @@ def select(
     size = Size(per_class, count, share, within)
     selector = _selector(method or "tailored", size, seed)
     # A wrapper that comes as an object has its model and its scoring already.
-    is_set_up = isinstance(method, ModelSelector)
-    for_model = selector.model if for_model is None and is_set_up else for_model
+    is_set_up, wrapper = not isinstance(method, str | None), wrapper_in(selector)
+    for_model = wrapper.model if wrapper and is_set_up and for_model is None else for_model
     wanted = None if for_model is None else model_named(for_model)
     everything = load_input(
         data,
@@ -148,38 +149,35 @@ def select(
         keep=keep,
         header=header,
     )
-    everything = _usable(everything, size, has_test=test is not None, has_y=y is not None)
-    if wanted is not None and not everything.can_be_predicted:
-        raise InputError(
-            "`for_model` needs something to predict: two classes or more, or a number."
-        )
+    everything = _labelled(everything)
+    named = NamedRows.of(include, exclude, everything)
+    everything = everything.subset(named.left)
+    _check_target(everything, size, wanted, has_test=test is not None, has_y=y is not None)
     if everything.kind == "video" and not method:
         selector = selector_named("shot_medoids", seed)
     dataset = everything.subset(everything.training_rows)
-    named = NamedRows.of(include, exclude, dataset)
-    if len(named.included) + len(named.excluded) and not isinstance(selector, Selector):
-        raise InputError("`include` and `exclude` need a `method` that extends handful.Selector.")
+    if len(named.included) and not (size and isinstance(selector, Selector)):
+        raise InputError("`include` needs a `method` with a budget that extends handful.Selector.")
     features, extraction = extraction_for(everything, features, model, seed)
-    trained = suited_model(everything, features) if wanted is None else wanted
-    if isinstance(selector, ModelSelector):
-        scoring = selector.scoring if is_set_up and selector.scoring else _scoring(everything, size)
-        selector.set_params(model=trained, scoring=scoring)
+    trained = suited_model(dataset, features) if wanted is None else wanted
+    if wrapper:
+        scoring = wrapper.scoring if is_set_up and wrapper.scoring else _scoring(everything, size)
+        wrapper.set_params(model=trained, scoring=scoring)
     models = Models(trained, everything, seed)
 
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("ignore")  # The final choice repeats those that matter.
-        chooser = Chooser(everything, extraction, selector, models, size, named, seed)
+        chooser = Chooser(everything, extraction, selector, models, size, named.included, seed)
         chooser.search()
         with warnings.catch_warnings():
             warnings.simplefilter("always", UserWarning)
             picks = chooser.choose()
         whole, picker = chooser.whole
-        rejected, winner = (
-            getattr(picker.selector, "rejected_", {}),
-            getattr(picker.selector, "winner_", None),
-        )
+        rejected = getattr(picker.selector, "rejected_", {})
+        winner = getattr(picker.selector, "winner_", None)
         chooser.measure(picks)
-    notices = [*look_alikes(dataset.classes), *named.warnings, *(str(w.message) for w in caught)]
+    notices = [*_untrained_classes(everything), *look_alikes(dataset.classes), *named.warnings]
+    notices += [str(warning.message) for warning in caught]
     shortlist = Shortlist(
         source=name_of(data),
         method=type(selector).__name__,
@@ -193,6 +191,7 @@ def select(
         costs=chooser.costs,
         curve=chooser.curve,
         keeps_all=chooser.keeps_all,
+        is_chosen_anew=chooser.is_chosen_anew,
         is_model_named=wanted is not None,
         has_test_set=everything.is_test is not None,
         within=within,
@@ -230,7 +229,8 @@ def _selector(method: Any, size: Size, seed: int) -> Any:
     return clone(selector) if selector is method else selector
 
 
-def _usable(dataset: Dataset, size: Size, *, has_test: bool, has_y: bool) -> Dataset:
+def _labelled(dataset: Dataset) -> Dataset:
+    """Leave out the samples that lack a label, where others have one."""
     if dataset.is_test is not None and dataset.is_labelled:
         tested, known = (
             set(dataset.labels[rows]) - {""} for rows in (dataset.is_test, ~dataset.is_test)
@@ -244,6 +244,14 @@ def _usable(dataset: Dataset, size: Size, *, has_test: bool, has_y: bool) -> Dat
         dataset = dataset.without(dataset.labels == "", "no label")
     if dataset.test_mask.all():
         raise InputError("No training sample is left to choose from.")
+    return dataset
+
+
+def _check_target(dataset: Dataset, size: Size, model: Any, *, has_test: bool, has_y: bool) -> None:
+    if model is not None and not dataset.can_be_predicted:
+        raise InputError(
+            "`for_model` needs something to predict: two classes or more, or a number."
+        )
     if not dataset.can_be_predicted and (size.within is not None or has_test):
         raise InputError("`within` and `test` need two classes or more, or a number to predict.")
     if dataset.target == "number" and size.per_class:
@@ -256,8 +264,16 @@ def _usable(dataset: Dataset, size: Size, *, has_test: bool, has_y: bool) -> Dat
         raise InputError(f"`per_class` needs labels, and none were found. Use `count`{advice}.")
     if not dataset.is_images and len(dataset.classes) > max(20, len(dataset) / 2):
         advice = "Leave y out." if has_y else 'Name another with `label`, or give `label="none"`.'
+        if _target_of(model):
+            advice = f"{type(model).__name__} is a classifier: for a quantity, give a regressor."
         raise InputError(
             f"The label has {len(dataset.classes):,} values in {len(dataset):,} samples, so it is "
             f"no class. {advice}"
         )
-    return dataset
+
+
+def _untrained_classes(dataset: Dataset) -> list[str]:
+    is_new = ~np.isin(dataset.y, dataset.y[dataset.training_rows])
+    names = ", ".join(map(repr, np.unique(dataset.labels[is_new]).tolist()[:5]))
+    line = f"{is_new.sum():,} test samples count as wrong, as training lacks their class: {names}."
+    return [line] * bool(is_new.any())

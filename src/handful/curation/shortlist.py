@@ -37,6 +37,7 @@ class Shortlist:
     costs: dict[str, Cost]
     curve: Curve | None
     keeps_all: bool
+    is_chosen_anew: bool
     is_model_named: bool
     has_test_set: bool
     within: float | None

@@ -10,6 +10,7 @@ from handful.core.budget import Budget, share_out
 from handful.core.errors import InputError
 from handful.core.types import Array, Indices
 from handful.curation.inputs import check_whole
+from handful.datasets.dataset import Dataset
 
 OPTIONS = "`per_class`, `count`, `share` or `within`"
 
@@ -61,6 +62,36 @@ class Budgets:
     sizes: Indices
     floors: Indices
     rule: str
+
+    @classmethod
+    def of(
+        cls,
+        size: Size,
+        dataset: Dataset,
+        included: Indices,
+        labels: Array | None,
+        *,
+        is_wrapper: bool,
+    ) -> "Budgets":
+        sizes, floors = (
+            np.bincount(dataset.y[rows], minlength=len(dataset.classes))
+            for rows in (dataset.training_rows, included)
+        )
+        rule = "total" if size.count or size.share else "each"
+        # Equal counts would shift the classes' odds, which a model that is not 1-NN learns too.
+        return cls(
+            labels, sizes, floors, "largest" if size.within is not None and is_wrapper else rule
+        )
+
+    def level_for(self, size: Size) -> int | None:
+        """Return the level that was asked for, or refuse it before any work is done."""
+        level = size.per_class or size.count
+        if size.share:
+            level = max(round(size.share * self.largest), int(np.count_nonzero(self.sizes)))
+        if level is None:
+            return None
+        self(int(level))
+        return int(level)
 
     @property
     def largest(self) -> int:

@@ -22,7 +22,7 @@ def summary_lines(shortlist: Shortlist) -> list[str]:
     data, rejects, named = shortlist.dataset, shortlist.rejects(), shortlist.named
     classes = f" in {len(data.classes):,} classes" if len(data.classes) > 1 else ""
     lines = [f"Kept {len(shortlist.picks):,} of {len(data):,} {_NOUNS[data.kind]}{classes}."]
-    counts = {"included": len(named.included), "excluded": len(named.excluded)}
+    counts = {"included": len(named.included), "excluded": named.n_excluded}
     if asked := [f"{count:,} were {what}" for what, count in counts.items() if count]:
         lines.append(f"As asked, {' and '.join(asked)}.")
     if data.kind == "video":
@@ -30,7 +30,7 @@ def summary_lines(shortlist: Shortlist) -> list[str]:
     if shortlist.costs:
         lines += _cost_lines(shortlist)
     elif data.kind != "video":
-        lines.append("The cost was not measured: that takes a target, and samples to hold out.")
+        lines.append("The cost was not measured: that takes held-out samples whose target varies.")
     if len(rejects):
         reasons = rejects.reason.str.partition(":")[0].value_counts()
         lines.append(
@@ -63,6 +63,8 @@ def _cost_lines(shortlist: Shortlist) -> Iterator[str]:
 
 
 def _cautions(shortlist: Shortlist, cost: Cost) -> Iterator[str]:
+    if cost.held_out.is_mostly_repeats:
+        yield "Most held-out samples equal a training sample, so new ones may score lower."
     if shortlist.within is not None and shortlist.keeps_all:
         yield (
             f"These samples cannot show that fewer would lose at most {shortlist.within:g} points, "
@@ -78,10 +80,10 @@ def _cautions(shortlist: Shortlist, cost: Cost) -> Iterator[str]:
             f"That loses more than the {shortlist.within:g} points that the search met on its own "
             "samples. Ask for a smaller loss to be safe."
         )
-    if len(shortlist.named.earlier) and not shortlist.has_test_set:
+    if shortlist.is_chosen_anew:
         yield (
-            "The earlier picks have seen the held-out samples, so these figures are of as many "
-            "chosen anew. A test set would measure these very picks."
+            "These figures are of as many chosen anew, since the included samples may have been "
+            "chosen for the held-out ones. A test set would measure these very picks."
         )
 
 

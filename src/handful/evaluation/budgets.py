@@ -34,7 +34,7 @@ class Curve:
     @property
     def ceiling(self) -> float:
         """The leading metric with all the training samples."""
-        return self._value(self.everything)
+        return self.held_out.leading(self.everything)
 
     def measure(self, picks: Picks) -> Outcomes:
         """Add a point, and return the outcomes of its picks."""
@@ -45,10 +45,9 @@ class Curve:
     def add(self, picks: Picks, selected: Outcomes, random: Outcomes) -> None:
         """Add a point that has been measured."""
         kept = round(float(np.mean([len(rows) for rows in picks])))
-        self._points[kept] = Point(kept, self._value(selected), self._value(random))
-
-    def _value(self, outcomes: Outcomes) -> float:
-        return self.held_out.score(outcomes, self.held_out.metrics[0]).value
+        self._points[kept] = Point(
+            kept, self.held_out.leading(selected), self.held_out.leading(random)
+        )
 
 
 def smallest_budget(

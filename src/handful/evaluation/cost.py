@@ -39,6 +39,8 @@ class HeldOut:
         self.truth = np.concatenate([trial.y_test for trial in self.trials])[self._scored]
         self._groups = np.concatenate([groups for _, groups in trials])[self._scored]
         self.repeats, self.is_number = int((~self._scored).sum()), self.trials[0].is_number
+        self.is_mostly_repeats = bool(is_repeat[self._scored].any())
+        self.is_constant = self.is_number and np.ptp(self.truth) == 0  # R² has no meaning then.
         self.metrics = ("r2",) if self.is_number else ("balanced_accuracy", "accuracy")
 
     def everything(self) -> Picks:
@@ -70,6 +72,10 @@ class HeldOut:
         found = estimate(*self._terms(outcomes, metric), self._groups, self._inflation)
         low, high = (0, np.inf) if metric == "log_loss" else (-np.inf, 1)
         return Estimate(found.value, max(found.low, low), min(found.high, high))
+
+    def leading(self, outcomes: Outcomes) -> float:
+        """Return the value of the first of `metrics`."""
+        return self.score(outcomes, self.metrics[0]).value
 
     def lead(self, ours: Outcomes, theirs: Outcomes, metric: str) -> Estimate:
         """Estimate one score less another, paired sample by sample."""

@@ -20,6 +20,10 @@ _TOTAL = r"(?i)(grand )?(totals?|sum|average|mean):?"
 _DELIMITERS = "\t;|, "
 
 
+class NoRowsError(InputError):
+    """A table has a header and nothing else."""
+
+
 @dataclass(frozen=True)
 class Table:
     """Cells, indexed by the row number that an editor or a spreadsheet shows.
@@ -131,7 +135,7 @@ def find_table(grid: pd.DataFrame, header: bool | None, *, decimal_comma: bool =
     else:
         notes.append("There is no header row.")
     if grid.empty:
-        raise InputError("It has no rows of data.")
+        raise NoRowsError("It has no rows of data.")
     if _ends_with_totals(grid):
         notes.append(f"Row {grid.index[-1]} holds totals, and was skipped.")
         grid = grid.iloc[:-1]

@@ -29,7 +29,9 @@ def with_target(
             return dataset
         raise InputError(f'{error} If these name classes, give `target="classes"`.') from error
     if numbers is None and target == "number":
-        raise InputError(f"{column.name!r} holds no numbers, so it is no numeric target.")
+        raise InputError(
+            f'{column.name!r} holds no numbers, as a regressor or `target="number"` needs.'
+        )
     if numbers is None:
         return dataset
 

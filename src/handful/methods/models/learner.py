@@ -11,9 +11,13 @@ from scipy.special import softmax
 from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.dummy import DummyClassifier
 
-from handful.core.errors import InputError, NotApplicableError, unknown
+from handful.core.errors import InputError, NotApplicableError
 from handful.core.threads import one_openmp_thread
 from handful.core.types import Array, Floats, Indices
+
+# The table names these by text alone, which the workflow's keys would not follow.
+from handful.methods.classifiers import neighbour, sparse, subspace  # noqa: F401
+from handful.methods.models import regressors  # noqa: F401
 from handful.methods.models.table import MODELS
 
 _ENTRIES_WORTH_THREADS = 500_000
@@ -24,7 +28,10 @@ def check_model(model: Any) -> None:
     """Refuse anything but a name of the table, or an instance of a classifier or regressor."""
     if isinstance(model, str):
         if model not in MODELS:
-            raise InputError(f"{unknown('model', model, MODELS)} The names: {', '.join(MODELS)}.")
+            raise InputError(
+                f"There is no model {model!r}. The names are {', '.join(MODELS)}; for a number, "
+                "logistic is ridge regression."
+            )
     elif (
         isinstance(model, type)
         or not hasattr(model, "__sklearn_tags__")
@@ -47,7 +54,7 @@ class Learner:
     classes: Array | None
 
     @classmethod
-    def of(cls, model: Any, classes: Array | None, seed: int) -> "Learner":
+    def of(cls, model: Any, classes: Array | None, seed: int | None) -> "Learner":
         """Build a named model, or copy a user's. `classes` is None for a numeric target."""
         if isinstance(model, str):
             recipe = MODELS[model].regressor if classes is None else MODELS[model].classifier

@@ -3,10 +3,7 @@
 from typing import Any
 
 import numpy as np
-from sklearn.base import is_regressor
-from sklearn.utils import get_tags
 
-from handful.core.errors import NotApplicableError
 from handful.core.types import Array, Floats, Indices
 
 
@@ -28,15 +25,3 @@ def check_picks(picks: Any, n_samples: int, name: str) -> Indices:
     if not is_rows or len(np.intersect1d(picks, np.arange(n_samples))) < len(picks):
         raise ValueError(f"{name} must be distinct row numbers from 0 to {n_samples - 1}.")
     return picks.astype(np.intp)
-
-
-def target_for(selector: Any, y: Array | None, *, is_number: bool) -> Array | None:
-    """Return what to fit a selector with. Only one that trains a model has a use for numbers."""
-    if not is_number:
-        return y
-    model = selector.get_params().get("model")
-    if model is not None and (isinstance(model, str) or is_regressor(model)):
-        return y
-    if model is not None or get_tags(selector).target_tags.required:
-        raise NotApplicableError(f"{type(selector).__name__} needs classes here, not a number.")
-    return None

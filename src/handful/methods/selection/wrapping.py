@@ -10,7 +10,7 @@ from sklearn.utils import Tags, get_tags
 
 from handful.core.budget import Budget, budget_parameter, check_budget
 from handful.core.checks import check_samples
-from handful.core.types import Indices, Seed
+from handful.core.types import Array, Indices, Seed
 from handful.methods.selection.base import Selector
 from handful.methods.selection.picks import check_picks, picks_of, run_selector
 from handful.methods.selection.samples import Samples
@@ -24,6 +24,10 @@ class Wrapper(Selector):
     def _check_parameters(self) -> None:
         if name := budget_parameter(self.selector):
             check_budget(self.selector.get_params()[name])
+
+    def _is_number(self, y: Array) -> bool:
+        is_ours = isinstance(self.selector, Selector)
+        return self.selector._is_number(y) if is_ours else super()._is_number(y)
 
     def _quotas(self, samples: Samples) -> Indices | None:
         if name := budget_parameter(self.selector):
@@ -149,6 +153,8 @@ class FunctionSelector(Selector):
         check_budget(self.budget)
 
     def _select(self, samples: Samples) -> Indices:
+        if len(samples.included):
+            samples.quotas(self.budget)  # Refuses more than there is room for.
         kwargs = dict(self.kwargs or {})
         if "random_state" in signature(self.function).parameters:
             kwargs.setdefault("random_state", self.random_state)

@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 
 from handful.evaluation.trial import Outcome, Trial
-from handful.methods.selection.picks import picks_of, run_selector, target_for
+from handful.methods.selection.picks import picks_of, run_selector
+from handful.methods.selection.tailored.base import for_numbers
 
 
 def select(selector: Any, trial: Trial) -> Outcome:
     """Choose among the training rows, or make prototypes of them, for the classifiers."""
-    outcome, y = Outcome(), target_for(selector, trial.y, is_number=trial.is_number)
+    outcome, y = Outcome(), for_numbers(selector, trial.y) if trial.is_number else trial.y
     with outcome.timing():
         resampled = run_selector(selector, trial.X, y)
     is_real = hasattr(selector, "indices_") or hasattr(selector, "sample_indices_")

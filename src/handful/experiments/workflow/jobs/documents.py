@@ -13,6 +13,7 @@ from handful.core.errors import unknown
 from handful.core.files import atomic_write, write_text
 from handful.experiments.reporting import performance
 from handful.experiments.reporting.blocks import Block, Finding, Plot, Table
+from handful.experiments.reporting.promises import promise_table
 from handful.experiments.reporting.replication import beside_published
 from handful.experiments.reporting.results import Results
 from handful.experiments.reporting.schema import tables_in
@@ -69,6 +70,11 @@ def fill(output: Path, *, published: str, wrapped: dict[str, str], inputs: list[
         reference = pd.read_csv(Path(published, study).with_name("reference.csv"))
         return _markdown(beside_published(results(study), reference[reference.source == source]))
 
+    def promises(within: float) -> str:
+        return _markdown(
+            promise_table(pd.read_csv(Path(published, "tailoring", "promises.csv")), within)
+        )
+
     def timings(part: str) -> pd.DataFrame:
         return pd.read_csv(Path(published, "performance", f"{part}.csv"))
 
@@ -78,7 +84,7 @@ def fill(output: Path, *, published: str, wrapped: dict[str, str], inputs: list[
     def scaling_plot() -> str:
         return picture("scaling", partial(performance.scaling_plot, timings("selectors")), dpi=160)
 
-    functions = (findings, table, plot, beside, timings, timing_table, scaling_plot)
+    functions = (findings, table, plot, beside, promises, timings, timing_table, scaling_plot)
     text = Path(inputs[0]).read_text(encoding="utf-8")
     template = Template(text, keep_trailing_newline=True, undefined=StrictUndefined)
     write_text(output, template.render({function.__name__: function for function in functions}))
