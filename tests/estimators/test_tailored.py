@@ -133,7 +133,7 @@ def test_subspace_swaps_end_where_least_squares_finds_no_better_swap():
         return np.tanh(4 * (p - q) / (p + q)).sum()
 
     start = np.concatenate([members[:2] for members in samples.members])
-    *_, picks = subspace_sweeps(samples, field, start, 8, np.ones(75), 99)
+    *_, picks = subspace_sweeps(samples, field, start, [8] * 6, np.ones(75), 99)
     assert loss(picks) < loss(start) - 5
     assert_no_swap_helps(picks, y, loss, 0.01)
 
@@ -200,7 +200,7 @@ def test_it_tries_only_what_suits_the_model_and_the_budget():
         return set(TailoredSelector(model, budget, n_fits=0, **options).fit(*TRAIN).scores_)
 
     assert tried("nn", 2) == {"k-medoids", "margin"}
-    assert tried("ns", 2) == {"k-medoids", "margin", "subspace", "soft subspace"}
+    assert tried("ns", 2) == {"k-medoids", "margin", "subspace", "subspace from margin"}
     assert tried("svm", 0.5) == {"k-medoids", "growth"}
     assert tried("svm", 2, proposals=["tree kernel"]) == {"k-medoids", "tree kernel"}
 

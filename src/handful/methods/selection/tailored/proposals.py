@@ -37,7 +37,7 @@ _MODULES = {
 }
 _SUITED = {
     "neighbours": ["margin"],
-    "subspace": ["margin", "subspace", "soft subspace"],
+    "subspace": ["margin", "subspace", "subspace from margin"],
     "sparse": ["margin", "subspace", "soft linear kernel", "soft kernel"],
     "linear": ["margin", "wide kernel", "linear kernel", "growth"],
     "kernel": ["margin", "kernel", "soft kernel"],
@@ -141,12 +141,15 @@ class Proposals:
             search = kernel_swaps.KernelSwaps(kernel(samples), ridge, loss, *data)
             yield from self._in_rounds(search.sweeps(self._start))
 
-    def subspace(self, sharpness: float) -> Iterator[Indices]:
+    def subspace(self, sharpnesses: list[float], *, from_margin: bool = False) -> Iterator[Indices]:
         # Spans that fill the space explain everything.
-        if not self._objective.is_number and 2 * self._counts.max() <= self._samples.X.shape[1]:
-            data = self._samples, self._field, self._start
-            weights = self._objective.weights
-            yield from self._in_rounds(subspace_sweeps(*data, sharpness, weights, self._n_rows))
+        is_suited = 2 * self._counts.max() <= self._samples.X.shape[1] and self._n_sweeps > 0
+        if is_suited and not self._objective.is_number:
+            start = next(self.margin(), self._start) if from_margin else self._start
+            schedule = sharpnesses[-min(self._n_sweeps, 2 * self._sweeps_per_round) :]
+            data = self._samples, self._field, start
+            *_, picks = subspace_sweeps(*data, schedule, self._objective.weights, self._n_rows)
+            yield picks
 
     def growth(self) -> Iterator[Indices]:
         # It trains on a third of the budget, which a model that takes the whole may refuse.
@@ -169,7 +172,7 @@ SEARCHES: dict[str, Callable[[Proposals], Iterator[Indices]]] = {
     "linear kernel": lambda p: p.kernel(Linear, 0.4, 30),
     "soft linear kernel": lambda p: p.kernel(Linear, 0.1, 10),
     "tree kernel": lambda p: p.kernel(TreeLike, 0.1, 30),
-    "subspace": lambda p: p.subspace(16),
-    "soft subspace": lambda p: p.subspace(8),
+    "subspace": lambda p: p.subspace([6, 12, 20, 20]),
+    "subspace from margin": lambda p: p.subspace([16] * 4, from_margin=True),
     "growth": Proposals.growth,
 }

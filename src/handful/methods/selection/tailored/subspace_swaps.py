@@ -5,7 +5,7 @@ picks and of the nearest other's. A candidate c takes (x . c)^2 / |c|^2 off each
 both are projected away from the class's other picks.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -22,16 +22,21 @@ _RIDGE = 1e-4
 
 
 def subspace_sweeps(
-    samples: Samples, field: Field, picks: Indices, sharpness: float, weights: Array, n_rows: int
+    samples: Samples,
+    field: Field,
+    picks: Indices,
+    sharpnesses: Iterable[float],
+    weights: Array,
+    n_rows: int,
 ) -> Iterator[Indices]:
-    """Yield the picks after each visit to all of them, until a visit changes none."""
-    picks, before, rng = picks.copy(), picks[:0], samples.rng
+    """Yield the picks after a visit to all of them at each sharpness."""
+    picks, rng = picks.copy(), samples.rng
 
     def points(rows: Indices) -> Array:
         return unit_rows(samples.X[rows]).astype(np.float32)
 
-    while not np.array_equal(picks, before):
-        before, rows = picks.copy(), cap(field.scored, samples.y, n_rows, rng)
+    for sharpness in sharpnesses:
+        rows = cap(field.scored, samples.y, n_rows, rng)
         X, y, weight = points(rows), samples.y[rows], weights[rows].astype(np.float32)
         lengths, labelled = squared_norms(X), (y, np.arange(len(y)))
         spans = (_basis(points(picks[samples.y[picks] == c])) for c in range(len(field.candidates)))
