@@ -7,13 +7,18 @@ time_limit: 600 # seconds for one fit
 studies: [selection, outliers, summaries, prototypes, dictionary, metric, propagation]
 
 selection:
-  methods: [tailored, rmhc, margin, dsmrs, smrs, kmedoids, rrqr, drop3, learned_prototypes]
-  classifiers: [nn, ns, src, svm, logistic, forest]
-  control: tailored
+  methods: [margin, dsmrs, smrs, kmedoids, rrqr, drop3, learned_prototypes]
+  classifiers: [nn, ns, src, svm]
+  control: margin
   datasets:
     - dataset: digits
-      split: {per_class: 60, repeats: 2}
+      split: {per_class: 100, repeats: 3}
       budgets: [2, 5, 10]
+    - dataset: breast_cancer # Wrappers are fitted for each classifier, so they get a small case.
+      split: {share: 0.7, repeats: 2}
+      budgets: [3, 8]
+      methods: [tailored, rmhc, margin]
+      classifiers: [logistic, forest]
 
 outliers:
   methods: [dsmrs, smrs, screened_smrs]

@@ -1,8 +1,11 @@
 """The selectors' claims. `pytest -rP` shows the figures."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import RepeatedStratifiedKFold
 from sklearn.svm import SVC
 
@@ -10,6 +13,8 @@ import handful
 from benchmarks import data
 from handful.core.linear import unit_rows
 from handful.datasets.contamination import contaminate
+from handful.datasets.corruption import corrupt_images
+from handful.datasets.features.columns import Standardised
 from handful.datasets.features.pixels import Pixels
 from handful.evaluation.splits import draw_splits
 
@@ -71,7 +76,8 @@ def test_dsmrs_picks_at_most_half_the_outliers_of_smrs(name, size, budget):
     shares = {handful.SMRS: [], handful.DSMRS: []}
     for kind in ("foreign", "labels", "pixels", "occlusion"):
         images, rng = dataset.samples[train], np.random.RandomState(0)
-        corrupted = contaminate(images, dataset.y[train], kind, 0.1, rng, foreign)
+        corrupt = None if kind == "labels" else partial(corrupt_images, kind=kind, foreign=foreign)
+        corrupted = contaminate(images, dataset.y[train], 0.1, rng, corrupt)
         if corrupted.samples is not None:
             images[corrupted.is_outlier] = corrupted.samples
         for selector, found in shares.items():
@@ -115,3 +121,18 @@ def test_src_is_near_wrights_figure():
     train, test = next(draw_splits(faces, 0, share=0.5))
     print(score := 100 * handful.SRC().fit(X[train], y[train]).score(X[test], y[test]))
     assert score == pytest.approx(97.1, abs=2)
+
+
+def test_tailoring_leads_k_medoids_on_tables():
+    leads = []
+    for name in ("letter", "satimage", "segment", "pendigits", "adult_test"):
+        dataset = handful.load_dataset(name)
+        train, test = next(draw_splits(dataset, 0, share=0.7, max_train=3000, max_test=2500))
+        X = Standardised().fit(dataset.samples[train]).transform(dataset.samples)
+        split = X[train], dataset.y[train], X[test], dataset.y[test]
+        medoids = handful.KMedoids(0.03).fit(*split[:2])
+        for model in (SVC(C=10), LogisticRegression(max_iter=300)):
+            ours = handful.TailoredSelector(model, 0.03).fit(*split[:2])
+            leads.append(accuracy(ours, model, *split) - accuracy(medoids, model, *split))
+    print(leads)
+    assert np.mean(leads) >= 2

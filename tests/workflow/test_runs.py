@@ -63,6 +63,8 @@ def test_a_row_can_be_recomputed_from_what_it_stored(demo, monkeypatch):
 def test_the_default_run_finds_what_the_methods_are_for(demo):
     selection = demo.table().query("classifier == 'nn'").groupby("method").accuracy.mean()
     assert selection["all_data"] > selection["margin"] > selection["kmedoids"] > selection["random"]
+    forest = demo.table().query("classifier == 'forest'").groupby("method").accuracy.mean()
+    assert forest["tailored"] > forest["random"]
     junk = demo.table("outliers").query("level == 0.1").groupby("method").outlier_share.mean()
     assert junk["dsmrs"] < junk["smrs"] / 2
     shots = demo.table("summaries").query("budget == 6").set_index("method").shots_covered
