@@ -53,10 +53,11 @@ def map_figure(shortlist: Shortlist) -> Figure:
     axis, legend = figure.subplots(), []
     if data.target == "number":
         values, is_pick = data.targets[rows], np.isin(rows, picks)
-        scale, (across, up) = Normalize(values.min(), values.max()), points.T
-        axis.scatter(across, up, s=8, c=values, norm=scale, linewidths=0, alpha=0.6)
+        colours: Style = {"norm": Normalize(values.min(), values.max()), "cmap": "viridis"}
+        across, up = points.T
+        axis.scatter(across, up, s=8, c=values, **colours, linewidths=0, alpha=0.6)
         dots = axis.scatter(
-            across[is_pick], up[is_pick], c=values[is_pick], norm=scale, edgecolors="black"
+            across[is_pick], up[is_pick], c=values[is_pick], **colours, edgecolors="black"
         )
         figure.colorbar(dots, label="Target")
     for class_id in [] if data.target == "number" else np.unique(y)[:_MAP_CLASSES]:
