@@ -19,7 +19,7 @@ from handful.evaluation.budgets import Curve, smallest_budget
 from handful.evaluation.cost import Cost, HeldOut, Picks
 from handful.evaluation.splits import held_out_rows
 from handful.evaluation.trial import Trial
-from handful.methods.selection.tailored.base import wrapper_in
+from handful.methods.selection.picks import wrapper_in
 
 Split: TypeAlias = tuple[Indices, Indices]
 

@@ -9,9 +9,8 @@ from handful.core.budget import Budget, budget_parameter
 from handful.core.errors import InputError
 from handful.core.types import Array, Floats, Indices
 from handful.methods.selection.base import BudgetedSelector
-from handful.methods.selection.picks import picks_of, run_selector
+from handful.methods.selection.picks import for_numbers, picks_of, run_selector
 from handful.methods.selection.screening import ScreeningSelector
-from handful.methods.selection.tailored.base import for_numbers
 from handful.methods.selection.tailored.proposals import SEARCHES
 from handful.methods.selection.tailored.selector import TailoredSelector
 

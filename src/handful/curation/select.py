@@ -28,7 +28,7 @@ from handful.curation.shortlist import Shortlist
 from handful.curation.sizes import OPTIONS, Size
 from handful.datasets.dataset import Dataset
 from handful.methods.selection.base import Selector
-from handful.methods.selection.tailored.base import wrapper_in
+from handful.methods.selection.picks import wrapper_in
 from handful.methods.selection.wrapping import FunctionSelector
 
 

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from handful.evaluation.trial import Outcome, Trial
-from handful.methods.selection.picks import picks_of, run_selector
-from handful.methods.selection.tailored.base import for_numbers
+from handful.methods.selection.picks import for_numbers, picks_of, run_selector
 
 
 def select(selector: Any, trial: Trial) -> Outcome:
