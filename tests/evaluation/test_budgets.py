@@ -8,8 +8,8 @@ from handful.evaluation.trial import Trial
 from handful.methods.models.learner import Learner
 
 
-def search(n_test, points):
-    X, y = make_blobs(1000 + n_test, 30, centers=2, cluster_std=30, random_state=0)
+def search(n_test, points, spread=30):
+    X, y = make_blobs(1000 + n_test, 30, centers=2, cluster_std=spread, random_state=0)
     trial, learner = (
         Trial(X[:1000], y[:1000], X[1000:], y[1000:]),
         Learner.of("svm", np.arange(2), 0),
@@ -29,4 +29,6 @@ def test_the_budget_that_is_found_holds_and_few_are_tried(points):
 
 
 def test_more_is_kept_when_few_samples_cannot_tell():
-    assert search(40, 4)[0] == 1000 > 2 * search(4000, 4)[0]
+    # The classes are so far apart that no loss is ever seen; only the bound tells the cases apart.
+    assert search(40, 4, spread=1)[0] == 1000
+    assert search(4000, 4, spread=1)[0] < 20
