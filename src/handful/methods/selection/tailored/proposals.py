@@ -45,7 +45,7 @@ _SUITED = {
     "trees": ["margin", "kernel", "tree kernel", "growth"],
     "other": ["margin", "kernel", "linear kernel", "tree kernel", "subspace", "growth"],
 }
-# For these a search's loss is so near the model's own that polishing was measured to add nothing.
+# For these a search's loss is so near the model's own that polishing is not worth its fits.
 _WELL_IMITATED = ("neighbours", "subspace", "sparse", "kernel", "network")
 
 _LARGE_SHARE, _LARGE_PER_CLASS = 0.2, 20

@@ -52,7 +52,7 @@ class TailoredSelector(ModelSelector, SwappingSelector):
     n_fits : int or None
         The effort, in fits of the model. Every proposal is tried once, which takes up to 16;
         refining and polishing stop at this total. None is 50, without polishing where that adds
-        nothing. 0 also cuts each proposal short.
+        little. 0 also cuts each proposal short.
     screen_threshold : float or None
         The evidence, in robust standard deviations, above which a sample is rejected, as in
         `Screened`. None skips the screen.
