@@ -58,7 +58,7 @@ selection:
 outliers:
   methods: [dsmrs, margin, smrs, smrs_filtered, kmedoids, screened_smrs, screened_kmedoids,
             screened_random]
-  detectors: [screen, lof, knn_distance, median_distance]
+  detectors: [screen, confident_learning, lof, knn_distance, median_distance]
   classifiers: [nn, ns, src, svm]
   control: dsmrs
   datasets:
@@ -66,7 +66,7 @@ outliers:
       split: {per_class: 200, max_test: 500}
       budgets: [10]
       contamination: &spoiling
-        kinds: [foreign, labels, pixels, occlusion]
+        kinds: [foreign, labels, similar_labels, near_copies, pixels, occlusion]
         levels: [0, 0.1, 0.3, 0.5]
         foreign: coil20
       also: [dsmrs_screen]
@@ -80,6 +80,7 @@ summaries:
     - {dataset: yaleb_person, budgets: [8]}
     - {dataset: usps_threes, budgets: [12]}
 
+# These two keep the whole standard test sets, on which the papers report their errors.
 prototypes:
   methods: [lgm_mce, lgm_mce_paper, functional_mce, glvq, kmeans_prototypes, nn, svm]
   automatic: [size_paper, size_safe, size_economical]
@@ -87,11 +88,12 @@ prototypes:
   datasets:
     - dataset: letter
       features: [raw]
-      split: {standard: true, max_train: 4000, repeats: 2}
+      split: {standard: true, allow_leaks: true, max_train: 4000, repeats: 2}
       budgets: [1, 2, 5, 10, 20, 40, 80]
       headline: 20
       automatic: [size_paper, size_forgiving, size_safe, size_economical]
-    - {dataset: usps, features: [raw_pixels], split: &capped {standard: true, max_train: 3000},
+    - {dataset: usps, features: [raw_pixels],
+       split: &capped {standard: true, allow_leaks: true, max_train: 3000},
        budgets: &sizes [1, 2, 5, 10, 20]}
     - {dataset: pendigits, features: [raw], split: *capped, budgets: *sizes}
     - {dataset: satimage, features: [raw], split: *capped, budgets: *sizes}
@@ -112,14 +114,14 @@ dictionary:
   control: sdl
   datasets:
     - dataset: usps
-      split: {standard: true}
+      split: {standard: true, allow_leaks: true}
       methods: [sdl_generative, sdl_pairwise, sdl_pairwise_large, sdl_pairwise_generative,
                 sdl_pairwise_reconstructive, knn3, svm, dictionary_logistic, sdl_mu, sdl_atoms]
       judged: [sdl, sdl_reconstructive]
-    - {dataset: mnist, split: {standard: true}}
+    - {dataset: mnist, split: {standard: true, allow_leaks: true}}
     - dataset: brodatz
       features: [patches]
-      split: {standard: true}
+      split: {standard: true, allow_leaks: true}
       train_sizes: [300, 3000, 30000]
       methods: [texture_d_bl, texture_g_bl, texture_r_bl, texture_d_l, texture_g_l, texture_r_l,
                 knn3]

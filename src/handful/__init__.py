@@ -13,6 +13,8 @@ _MODULES = {
     "core.errors": ["NotApplicableError"],
     "curation.select": ["select"],
     "curation.selection": ["Selection"],
+    "curation.audit": ["audit"],
+    "curation.audited": ["Audit"],
     "curation.annotate": ["annotate"],
     "curation.annotation": ["Annotation"],
     "experiments.workflow.storage": ["load_result"],

@@ -206,7 +206,7 @@ def workers(monkeypatch):
 
 # These start no thread of ours on this grid, so only BLAS's number changes for them.
 SERIAL = {
-    *("AllData", "RandomSelector", "UniformSelector", "FunctionSelector", "InSpace", "Screened"),
+    *("AllData", "RandomSelector", "UniformSelector", "FunctionSelector", "InSpace"),
     *("AffinityPropagation", "FacilityLocation", "KMeansNearest", "KMedoids", "ShotMedoids"),
     *("CHC", "FCNN", "LearnedPrototypes", "NearestSubspace", "RMHC"),
 }

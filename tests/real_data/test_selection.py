@@ -76,7 +76,7 @@ def test_dsmrs_picks_at_most_half_the_outliers_of_smrs(name, size, budget):
     shares = {handful.SMRS: [], handful.DSMRS: []}
     for kind in ("foreign", "labels", "pixels", "occlusion"):
         images, rng = dataset.samples[train], np.random.RandomState(0)
-        corrupt = None if kind == "labels" else partial(corrupt_images, kind=kind, foreign=foreign)
+        corrupt = kind if kind == "labels" else partial(corrupt_images, kind=kind, foreign=foreign)
         corrupted = contaminate(images, dataset.y[train], 0.1, rng, corrupt)
         if corrupted.samples is not None:
             images[corrupted.is_outlier] = corrupted.samples

@@ -130,6 +130,8 @@ methods:
 
   # Outlier detectors
   screen: {import: handful.methods.quality.detectors.ScreenDetector, title: The screen}
+  confident_learning:
+    {import: handful.methods.quality.detectors.ConfidentLearning, title: Confident learning}
   lof: {import: handful.methods.quality.detectors.LocalOutlier, title: LOF}
   knn_distance: {import: handful.methods.quality.detectors.NeighbourDistance, title: kNN distance}
   median_distance:

@@ -67,6 +67,15 @@ def _add_shared(command: ArgumentParser) -> None:
     add("--seed", type=int, default=0, help="vary the random draws")
 
 
+def _add_label_options(command: ArgumentParser) -> None:
+    add, sheets = (
+        command.add_argument,
+        "labels that replace the input's: saved decisions, or a sheet",
+    )
+    add("--labels", type=Path, metavar="FILE", action="append", help=sheets)
+    add("--target", choices=["classes", "number"], help="what labels that are numbers mean")
+
+
 def parser() -> ArgumentParser:
     top = _Parser(prog="handful", description="Find the few examples that can stand for a dataset.")
     top.add_argument("--version", action="version", version=f"handful {handful.__version__}")
@@ -84,14 +93,20 @@ def parser() -> ArgumentParser:
     add("--for", dest="for_model", metavar="MODEL", help=models)
     named = "an earlier selected.csv, a file of ids, or an id"
     add("--include", metavar="FILE", action="append", help=f"keep these: {named}")
-    add("--exclude", metavar="FILE", action="append", help="leave these out")
-    add("--target", choices=["classes", "number"], help="what labels that are numbers mean")
-    add("--group", metavar="COLUMN", help="never hold out part of a group, such as a patient")
+    add("--exclude", metavar="FILE", action="append", help="leave these out; or saved decisions")
+    _add_label_options(select)
+    groups = "never hold out part of a group, such as a patient; for images, `folder` or a pattern"
+    add("--group", metavar="COLUMN", help=groups)
     add("--test", type=Path, metavar="INPUT", help="measure accuracy on this")
     add(
         "--method", metavar="NAME", help="a selector: margin, dsmrs, kmedoids, ..., or file.py:Name"
     )
     add("--copy", action="store_true", help="also copy the chosen files, frames or rows")
+
+    audit = commands.add_parser("audit", help="name wrong labels, duplicates, leaks and outliers")
+    _add_shared(audit)
+    _add_label_options(audit)
+    audit.add_argument("--test", type=Path, metavar="INPUT", help="look for leaks into this")
 
     annotate = commands.add_parser("annotate", help="label a few samples, and spread the labels")
     _add_shared(annotate)

@@ -12,8 +12,10 @@ from handful.core.progress import progress
 from handful.core.types import Array, Floats, Indices
 from handful.curation.annotation import Annotation
 from handful.curation.inputs import check_shared, check_whole, extraction_for, load_input, path_of
-from handful.curation.sheets import read_sheet
+from handful.curation.sheets import read_sheets
 from handful.datasets.dataset import Dataset
+from handful.evaluation.intervals import Estimate
+from handful.evaluation.spreading import spread_accuracy
 from handful.methods.propagation.plcp import PLCP
 from handful.methods.propagation.queries import worth_labelling
 from handful.methods.selection.base import SelectionWarning
@@ -84,8 +86,8 @@ def annotate(
     """
     check_shared(features, model, seed)
     check_whole("suggest", suggest)
-    sheets = [] if labels is None else labels if isinstance(labels, list | tuple) else [labels]
-    if not suggest and not sheets:
+    has_sheets = labels is not None and not (isinstance(labels, list | tuple) and not labels)
+    if not suggest and not has_sheets:
         raise InputError("Give `suggest` to start, or `labels` to spread a filled-in sheet.")
     dataset = load_input(
         data,
@@ -99,40 +101,48 @@ def annotate(
     )
     if dataset.target == "number":
         raise InputError("`annotate` spreads classes, but this dataset's target is a number.")
-    given, from_sheets = _given_labels(dataset, sheets)
+    given, from_sheets = _given_labels(dataset, labels)
     _, extraction = extraction_for(dataset, features, model, seed)
     rows = extraction.transform(dataset.samples)
     X = np.asarray(extraction.fit_split(rows, np.zeros(len(rows)), rows[:0])[0], float)
 
-    spread, beliefs = _spread(dataset, X, given) if sheets else (None, None)
+    spread, beliefs, accuracy = _spread(dataset, X, given) if has_sheets else (None, None, None)
     progress("Choosing what to label")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", SelectionWarning)  # The summary gives the count.
         asked = worth_labelling(X, given != "", suggest or _NEXT_SUGGESTIONS, seed, beliefs)
-    return Annotation(dataset, given, asked, from_sheets, spread, path_of(data))
+    return Annotation(dataset, given, asked, from_sheets, spread, accuracy, path_of(data))
 
 
-def _given_labels(dataset: Dataset, sheets: Sequence[Any]) -> tuple[Array, Indices]:
+def _given_labels(dataset: Dataset, sheets: Any) -> tuple[Array, Indices]:
     """Return each sample's label or "", and the rows that a sheet labelled. Later sheets win."""
     labels = dataset.labels.astype(object)
     if (labels != "").all():
         progress("Setting aside the input's own labels, since they leave nothing to annotate")
         labels[:] = ""
-    entries: dict[int, str] = {}
-    for sheet in sheets:
-        entries |= read_sheet(sheet, dataset)
+    entries = read_sheets(sheets, dataset)
+    if sheets is not None and not entries and (labels == "").all():
+        raise InputError("`labels` gives no label to spread.")
     labels[list(entries)] = list(entries.values())
     return labels.astype(str), np.array(list(entries), dtype=np.intp)
 
 
-def _spread(dataset: Dataset, X: Floats, given: Array) -> tuple[pd.DataFrame, Floats]:
+def _spread(
+    dataset: Dataset, X: Floats, given: Array
+) -> tuple[pd.DataFrame, Floats, Estimate | None]:
     progress("Spreading the labels")
     with warnings.catch_warnings():
         # One label per class is fine.
         warnings.filterwarnings("ignore", "The number of unique classes")
         model = PLCP(unlabelled=None, form="sparse").fit(X, given)
+    # The counts of labels that were asked for say little about the classes' sizes, so the held-out
+    # labels decide whether to trust them.
+    y = np.searchsorted(model.classes_, given[given != ""])
+    options = {rule: model.set_params(balance=rule).held_out_beliefs() for rule in ("auto", True)}
+    model.balance = max(options, key=lambda rule: np.mean(options[rule].argmax(axis=1) == y))
     # An unreached sample only copies the nearest label, and is what most needs asking about.
     beliefs = model.label_distributions_ * ~model.unreached_[:, None]
+    accuracy = spread_accuracy(options[model.balance], y, beliefs[given == ""])
     table = pd.DataFrame(
         {
             "index": dataset.positions,
@@ -144,4 +154,4 @@ def _spread(dataset: Dataset, X: Floats, given: Array) -> tuple[pd.DataFrame, Fl
     )
     skipped = [(item.position, item.id, "", 0.0, "skipped") for item in dataset.skipped]
     table = pd.concat([table, pd.DataFrame(skipped, columns=table.columns)]) if skipped else table
-    return table.sort_values("index", ignore_index=True), beliefs
+    return table.sort_values("index", ignore_index=True), beliefs, accuracy

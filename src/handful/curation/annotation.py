@@ -1,5 +1,6 @@
 """The result of `annotate`."""
 
+from dataclasses import astuple
 from functools import cached_property
 from itertools import count
 from os import PathLike
@@ -13,6 +14,8 @@ from handful.curation.inputs import look_alikes
 from handful.curation.output import OutputFolder
 from handful.curation.result import Result
 from handful.datasets.dataset import Dataset
+from handful.datasets.fingerprints import fingerprints
+from handful.evaluation.intervals import Estimate
 from handful.rendering.spreadsheets import write_csv
 
 
@@ -31,9 +34,11 @@ class Annotation(Result):
     indices : array of int
         The positions in the input of the samples to label next.
     to_label : DataFrame
-        The next sheet, `index, id, label`: those samples, above the labels of earlier sheets.
+        The next sheet, `index, id, label, fingerprint`: those samples, above the earlier labels.
     labels : DataFrame or None
         `index, id, label, confidence, source` for every sample, if labels were spread.
+    accuracy : tuple or None
+        The estimated share of the spread labels that are right, and the ends of its 95% interval.
 
     Examples
     --------
@@ -50,12 +55,15 @@ class Annotation(Result):
         asked: Indices,
         from_sheets: Indices,
         labels: pd.DataFrame | None,
+        accuracy: Estimate | None,
         source: Path | None,
     ) -> None:
         self._dataset, self._given, self._asked = dataset, given, asked
         self._source = source and source.absolute()
         rows = np.concatenate([asked, from_sheets])
         columns = {"index": dataset.positions[rows], "id": dataset.ids[rows], "label": given[rows]}
+        columns["fingerprint"] = fingerprints(dataset.subset(rows))
+        self.accuracy = accuracy and astuple(accuracy)
         self.indices, self.labels = dataset.positions[asked], labels
         # As objects, so that a caller can fill in numbers as well as text.
         self.to_label = pd.DataFrame(columns).astype({"label": object})
@@ -67,6 +75,13 @@ class Annotation(Result):
         if self.labels is not None:
             counts = self.labels.source.value_counts().items()
             lines.append(f"Labels: {', '.join(f'{n:,} {source}' for source, n in counts)}.")
+            if self.accuracy:
+                lines.append(
+                    "About {:.0%} of the spread labels are right (95% interval {:.0%} to {:.0%}). "
+                    "Stop when that is enough, or no longer rises.".format(*self.accuracy)
+                )
+            elif len(self.indices):
+                lines.append("Their accuracy can be estimated once most classes have two labels.")
             lines += look_alikes(self._given)
         if skipped:
             first = skipped[0]

@@ -29,6 +29,15 @@ _SEARCH_HELD_OUT = 4000
 _OTHER_PICKS = 2
 
 
+class Source(NamedTuple):
+    """A dataset, its `rows` before the fitted steps of `extraction`, and its groups of copies."""
+
+    dataset: Dataset
+    extraction: Extraction
+    rows: Array
+    copies: Indices
+
+
 class Folds(NamedTuple):
     """Held-out samples, and the selector on the rest of each fold."""
 
@@ -48,23 +57,22 @@ class Chooser:
 
     def __init__(
         self,
-        dataset: Dataset,
-        extraction: Extraction,
+        source: Source,
         selector: Any,
         models: Models,
         size: Size,
         included: Indices,
         seed: int,
     ) -> None:
+        dataset, self._extraction, self._transformed, self._copies = source
         self._dataset, self._selector, self._models, self._seed = dataset, selector, models, seed
-        self._within, self._extraction, self._included = size.within, extraction, included
+        self._within, self._included = size.within, included
         self._train, self._test = dataset.training_rows, np.flatnonzero(dataset.test_mask)
         is_wrapper = wrapper_in(selector) is not None
         self._labels = models.classes if is_wrapper else dataset.classes
         labels = self._labels if dataset.target == "classes" else None
         self._budgets = Budgets.of(size, dataset, included, labels, is_wrapper=is_wrapper)
         self.level = self._budgets.level_for(size)
-        self._transformed = extraction.transform(dataset.samples)
         self.costs: dict[str, Cost] = {}
         self.curve: Curve | None = None
         self.is_chosen_anew = False
@@ -174,15 +182,18 @@ class Chooser:
 
     def _divide(self, rows: Indices, *enough: int) -> list[Split]:
         groups = None if self._dataset.groups is None else self._dataset.groups[rows]
-        folds = held_out_rows(self._dataset.y[rows], groups, self._seed, *enough)
+        folds = held_out_rows(
+            self._dataset.y[rows], groups, self._copies[rows], self._seed, *enough
+        )
         return [(rows[train], rows[test]) for train, test in folds]
 
     def _keeping_included(self) -> list[Split]:
-        """Move the included rows, with their groups, to the training side of every split."""
+        """Move the included rows, with their groups and copies, to every training side."""
         is_kept = np.isin(self._units(self._train), self._units(self._included))
         kept = self._train[is_kept]
         splits = (
-            (np.union1d(train, kept), np.setdiff1d(test, kept)) for train, test in self._splits
+            (np.union1d(train, kept), test[~np.isin(self._copies[test], self._copies[kept])])
+            for train, test in self._splits
         )
         return [(train, test) for train, test in splits if len(test)]
 
@@ -195,7 +206,7 @@ class Chooser:
         return Folds(HeldOut(trials, self._seed, inflation), pickers)
 
     def _units(self, rows: Indices) -> Array:
-        return rows if self._dataset.groups is None else self._dataset.groups[rows]
+        return (self._copies if self._dataset.groups is None else self._dataset.groups)[rows]
 
     def _trial(self, train: Indices, test: Indices) -> Trial:
         """Fit the features on some rows, and apply them to others."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -23,7 +23,9 @@ from handful.datasets.readers.any import read_one, reading
 from handful.datasets.readers.formats import format_of
 from handful.datasets.readers.memory import read_object
 from handful.datasets.readers.tables import TABLES
+from handful.evaluation.copies import copies_in
 from handful.methods.models.table import MODELS
+from handful.methods.quality.copies import Copies
 
 _EMBEDDING_SIZE = 224
 _NOTES_SHOWN = 10
@@ -63,6 +65,7 @@ def load_input(
     *,
     for_embeddings: bool = False,
     guess_label: bool = True,
+    needs_test_labels: bool = True,
     usual_target: str | None = None,
     **given: Any,
 ) -> Dataset:
@@ -85,7 +88,7 @@ def load_input(
         options.setdefault("target", usual_target)
     dataset = _read(data, options)
     if test is not None:
-        dataset = _with_test_set(dataset, test, options)
+        dataset = _with_test_set(dataset, test, options, needs_test_labels)
     for note in dataset.notes[:_NOTES_SHOWN]:
         logger.info("  %s", note)
     return dataset
@@ -107,7 +110,9 @@ def _read(data: Any, options: dict[str, Any], like: Dataset | None = None) -> Da
     return read_object(data, options, like)
 
 
-def _with_test_set(train: Dataset, test: Any, options: dict[str, Any]) -> Dataset:
+def _with_test_set(
+    train: Dataset, test: Any, options: dict[str, Any], needs_labels: bool
+) -> Dataset:
     # Values that came beside the training samples say nothing about the test samples.
     options = dict(options)
     y = options.pop("y", None)
@@ -116,7 +121,7 @@ def _with_test_set(train: Dataset, test: Any, options: dict[str, Any]) -> Datase
     if isinstance(test, tuple) and len(test) == 2:
         test, options["y"] = test
         options.pop("label", None)
-    elif y is not None and not (path_of(test) or isinstance(test, Dataset)):
+    elif needs_labels and y is not None and not (path_of(test) or isinstance(test, Dataset)):
         raise InputError("The test set has no labels. With y, give `test` as a pair (X, y).")
     is_table = _format(test) in (*TABLES, "DataFrame")
     if not (path_of(test) or isinstance(test, Dataset)) and is_table != bool(train.columns):
@@ -144,6 +149,34 @@ def extraction_for(
         steps[0].set_params(model=str(model))
     progress(f"Computing features ({name}) of {len(dataset):,} samples")
     return name, Extraction(steps)
+
+
+class Described(NamedTuple):
+    """A dataset's features, as `rows` before any fitted step, and its copies."""
+
+    name: str
+    extraction: Extraction
+    rows: Array
+    copies: Copies
+
+
+def describe(dataset: Dataset, features: str | None, model: str | None, seed: int) -> Described:
+    name, extraction = extraction_for(dataset, features, model, seed)
+    rows = extraction.transform(dataset.samples)
+    progress("Looking for copies")
+    return Described(
+        name, extraction, rows, copies_in(dataset, rows if name == "embeddings" else None)
+    )
+
+
+def require_few_classes(dataset: Dataset, *, has_y: bool, advice: str | None = None) -> None:
+    """Refuse a label that nearly every row has a value of its own in."""
+    if not dataset.is_images and len(dataset.classes) > max(20, len(dataset) / 2):
+        usual = "Leave y out." if has_y else 'Name another with `label`, or give `label="none"`.'
+        raise InputError(
+            f"The label has {len(dataset.classes):,} values in {len(dataset):,} samples, so it is "
+            f"no class. {advice or usual}"
+        )
 
 
 def look_alikes(labels: Array) -> list[str]:

@@ -14,7 +14,7 @@ from handful.core.errors import InputError
 from handful.core.types import Indices
 from handful.curation.inputs import path_of
 from handful.curation.sheets import ROW_ID, as_text, find_rows
-from handful.datasets.dataset import Dataset
+from handful.datasets.dataset import IN_TEST_SET, Dataset
 from handful.datasets.readers.any import reading
 from handful.datasets.readers.formats import format_of
 from handful.datasets.readers.frames import frame_table
@@ -37,24 +37,28 @@ class NamedRows:
         rows = dataset.training_rows
         train = dataset.subset(rows)
         example = f"Ids look like {str(train.ids[0])!r}."
-        included, missing = _resolve("include", include, train)
+        included, missing = _resolve("include", _sheets("include", include, train), train)
         if missing:
             raise InputError(
                 f"`include` names {len(missing):,} sample(s) that this input does not offer, "
                 f"such as {missing[0]!r}. {example}"
             )
         # What is to be kept out may well have been deleted since, or be unreadable.
-        excluded, missing = _resolve("exclude", exclude, train)
+        sheets = _sheets("exclude", exclude, train)
+        excluded, missing = _resolve("exclude", [s for s in sheets if "issue" not in s], train)
+        flagged, gone = _flagged([sheet for sheet in sheets if "issue" in sheet], train)
         skipped = {name for item in dataset.skipped for name in (item.id, str(item.position))}
-        missing = [name for name in missing if name not in skipped]
-        if missing and not len(excluded):
+        skipped.update(dataset.ids[dataset.test_mask].tolist())
+        missing = [name for name in missing + gone if name not in skipped]
+        if missing and not len(excluded) + len(flagged):
             raise InputError(f"`exclude` names no sample, with {missing[0]!r} first. {example}")
-        if len(both := np.intersect1d(included, excluded)):
+        if len(both := np.intersect1d(included, np.r_[excluded, flagged])):
             raise InputError(f"{train.ids[both[0]]} is in both `include` and `exclude`.")
         if len(excluded):
             originals = first_copies(train.samples.reshape(len(train), -1))
             copies = np.flatnonzero(np.isin(originals, originals[excluded]))
             excluded = np.setdiff1d(copies, included)
+        excluded = np.union1d(excluded, flagged)
         if len(excluded) == len(train):
             raise InputError("`exclude` leaves no sample to choose from.")
         left = np.setdiff1d(np.arange(len(dataset)), rows[excluded])
@@ -64,10 +68,31 @@ class NamedRows:
         )
 
 
-def _resolve(option: str, given: Any, dataset: Dataset) -> tuple[Indices, list[str]]:
+def _flagged(sheets: list[pd.DataFrame], dataset: Dataset) -> tuple[Indices, list[str]]:
+    """Resolve lists of issues, or decisions on them. Copies stay, since each has its own line."""
+    rows, missing = set[int](), list[str]()
+    for sheet in sheets:
+        sheet = sheet[~sheet.issue.isin(["leak", "unreadable"])]
+        if "decision" in sheet:
+            sheet = sheet[sheet.decision.str.casefold() == "accepted"]
+            # A label that has been put right is no reason to leave its sample out.
+            now = ["" if row is None else dataset.labels[row] for row in find_rows(sheet, dataset)]
+            sheet = sheet[
+                (sheet.issue != "wrong_label") | (sheet.label != np.array(now, dtype=str))
+            ]
+        found, gone = _resolve("exclude", [sheet], dataset)
+        rows, missing = rows.union(found.tolist()), missing + gone
+    return np.array(sorted(rows), np.intp), missing
+
+
+def _resolve(
+    option: str, sheets: list[pd.DataFrame], dataset: Dataset
+) -> tuple[Indices, list[str]]:
     """Return the rows, and the names that are none."""
     rows, missing = list[int](), list[str]()
-    for sheet in filter(len, _sheets(option, given, dataset)):
+    for sheet in filter(len, sheets):
+        if "reason" in sheet:  # A test set numbers its rows as the training set does.
+            sheet = sheet[~sheet.reason.str.startswith(IN_TEST_SET)]
         try:
             found = find_rows(sheet, dataset)
         except InputError as error:
@@ -75,9 +100,10 @@ def _resolve(option: str, given: Any, dataset: Dataset) -> tuple[Indices, list[s
         for row, entry in zip(found, sheet.to_dict("records"), strict=True):
             if row is None:
                 missing.append(entry.get("id") or entry.get("index", ""))
-            else:
+                continue
+            if not entry.get("fingerprint"):
                 _require_unmoved(option, row, entry, dataset)
-                rows.append(row)
+            rows.append(row)
     return pd.unique(np.array(rows, np.intp)), missing
 
 

@@ -1,6 +1,5 @@
 """The one-file pages of `select` and `annotate`."""
 
-import base64
 import io
 from collections.abc import Callable
 from dataclasses import astuple
@@ -10,23 +9,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from PIL import Image
 
 from handful.core.linear import subsample
 from handful.core.types import Indices
 from handful.curation.figures import curve_figure, map_figure
 from handful.curation.models import model_title
+from handful.curation.review import review
 from handful.curation.shortlist import Shortlist
 from handful.curation.summary import METRIC_TITLES, summary_lines
-from handful.datasets.dataset import Dataset, as_fractions
+from handful.curation.views import column_names, data_url, view
+from handful.datasets.dataset import Dataset
 from handful.evaluation.intervals import Estimate
 from handful.rendering.pages import render_page
 from handful.rendering.style import save_figure
 
 _PICKS_SHOWN = 300
 _REJECTS_SHOWN = 200
+_ISSUES_SHOWN = 300
 _COMPANIONS = 5
-_COLUMNS_SHOWN = 8
 _TRAINING_SETS = {"selected": "The selection", "random": "As many at random", "all": "All the data"}
 
 
@@ -45,21 +45,22 @@ def selection_page(shortlist: Shortlist) -> str:
         summary=summary_lines(shortlist),
         cost=shortlist.costs and _cost_tables(shortlist),
         curve=shortlist.curve and shortlist.curve.points and _picture(curve_figure, shortlist),
-        columns=_columns(data),
+        columns=column_names(data),
         picks=[
-            _view(data, pick)
+            view(data, pick)
             | {
                 "count": len(members),
-                "members": [_view(data, r) for r in subsample(members, _COMPANIONS)],
+                "members": [view(data, r) for r in subsample(members, _COMPANIONS)],
             }
             for pick in (np.sort(shown) if data.kind == "video" else shown)
             for members in [shortlist.stands_for[pick]]
         ],
         rejects=[
-            (_view(data, item.row) if item.row >= 0 else {"image": None})
+            (view(data, item.row) if item.row >= 0 else {"image": None})
             | {"id": item.id, "label": item.label, "reason": item.reason}
             for item in rejects_shown.sort_values("reason", kind="stable").itertuples()
         ],
+        review=data.kind != "video" and review(shortlist.inspection, _ISSUES_SHOWN),
         n_rejects=len(rejects),
         map=_picture(map_figure, shortlist),
     )
@@ -67,9 +68,9 @@ def selection_page(shortlist: Shortlist) -> str:
 
 def samples_page(dataset: Dataset, rows: Indices) -> str:
     """Show the samples of a sheet, so that they can be labelled without opening each."""
-    samples = [_view(dataset, row) | {"label": ""} for row in rows]
+    samples = [view(dataset, row) | {"label": ""} for row in rows]
     return render_page(
-        "handful.curation", "samples.html", samples=samples, columns=_columns(dataset)
+        "handful.curation", "samples.html", samples=samples, columns=column_names(dataset)
     )
 
 
@@ -89,7 +90,6 @@ def _cost_tables(shortlist: Shortlist) -> dict[str, Any]:
 
     return {
         "model": title(name),
-        "repeats": cost.held_out.repeats,
         "metrics": [METRIC_TITLES[m] + " (%)" * (m != "log_loss") for m in cost.metrics],
         "rows": [row(trained_on) for trained_on in _TRAINING_SETS],
         "sets": _TRAINING_SETS.values(),
@@ -102,24 +102,4 @@ def _cost_tables(shortlist: Shortlist) -> dict[str, Any]:
 
 def _picture(draw: Callable[[Shortlist], Figure], shortlist: Shortlist) -> str:
     save_figure(partial(draw, shortlist), [picture := io.BytesIO()])
-    return _data_url(picture, "png")
-
-
-def _columns(data: Dataset) -> list[str] | None:
-    names = data.columns or [f"feature {index + 1}" for index in range(data.samples.shape[1])]
-    return None if data.is_images else list(names[:_COLUMNS_SHOWN])
-
-
-def _view(data: Dataset, row: int) -> dict[str, Any]:
-    view = {"id": data.ids[row], "label": data.labels[row], "image": None, "cells": []}
-    if not data.is_images:
-        values = data.samples[row, :_COLUMNS_SHOWN]
-        return view | {"cells": ["" if np.isnan(value) else f"{value:.5g}" for value in values]}
-    image = Image.fromarray(np.round(255 * as_fractions(data.samples[row])).astype(np.uint8))
-    image.thumbnail((96, 96))
-    image.save(encoded := io.BytesIO(), "jpeg", quality=90)
-    return view | {"image": _data_url(encoded, "jpeg")}
-
-
-def _data_url(image: io.BytesIO, format: str) -> str:
-    return f"data:image/{format};base64,{base64.b64encode(image.getvalue()).decode()}"
+    return data_url(picture, "png")

@@ -1,4 +1,4 @@
-"""What the results of `select` and `annotate` share."""
+"""What the results of `select`, `audit` and `annotate` share."""
 
 from abc import ABC, abstractmethod
 from html import escape
@@ -22,4 +22,9 @@ class Result(ABC):
         # A frame of its own keeps the page's style out of the notebook.
         style = "width: 100%; height: 40rem; border: 0; resize: vertical"
         page = escape(self.report)
-        return f'<iframe sandbox title="Handful" style="{style}" srcdoc="{page}"></iframe>'
+        sandbox = (
+            "allow-scripts allow-downloads"  # For the decisions; it cannot reach the notebook.
+        )
+        return (
+            f'<iframe sandbox="{sandbox}" title="Handful" style="{style}" srcdoc="{page}"></iframe>'
+        )

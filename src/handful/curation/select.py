@@ -12,21 +12,27 @@ from handful.catalogue.models import model_named, suited_model
 from handful.catalogue.selectors import selector_named
 from handful.core.budget import budget_parameter
 from handful.core.errors import InputError
-from handful.curation.choosing import Chooser
+from handful.core.linear import take_rows
+from handful.core.types import Indices
+from handful.curation.choosing import Chooser, Source
 from handful.curation.inputs import (
     check_shared,
-    extraction_for,
+    describe,
     load_input,
     look_alikes,
     name_of,
     path_of,
+    require_few_classes,
 )
+from handful.curation.inspection import Inspection, find_leaks
 from handful.curation.models import Models
 from handful.curation.named_rows import NamedRows
 from handful.curation.selection import Selection
+from handful.curation.sheets import relabelled
 from handful.curation.shortlist import Shortlist
 from handful.curation.sizes import OPTIONS, Size
-from handful.datasets.dataset import Dataset
+from handful.datasets.dataset import IN_TEST_SET, Dataset
+from handful.methods.quality.copies import Copies
 from handful.methods.selection.base import Selector
 from handful.methods.selection.picks import wrapper_in
 from handful.methods.selection.wrapping import FunctionSelector
@@ -43,6 +49,7 @@ def select(
     for_model: Any = None,
     include: Any = None,
     exclude: Any = None,
+    labels: Any = None,
     method: Any = None,
     test: Any = None,
     label: str | None = None,
@@ -83,7 +90,9 @@ def select(
     include : ids, positions, path, DataFrame, Selection or None
         Samples that must be kept, and count toward the size: such as an earlier selected.csv.
     exclude : ids, positions, path, DataFrame, Selection or None
-        Samples to leave out altogether, with their copies.
+        Samples to leave out altogether, with their copies; or a report's saved decisions.
+    labels : path, DataFrame, mapping, a list of those, or None
+        Labels that replace the input's own, such as a report's saved decisions.
     method : str, selector, function or None
         A selector, its name, or "file.py:Name". By default "tailored", and "shot_medoids" for a
         video. One that chooses its own size takes none of the four sizes above.
@@ -95,7 +104,8 @@ def select(
         What labels that are numbers mean. By default it is found, or you are asked.
     group : str, array-like or None
         The column that names each sample's group, such as a patient, or the groups themselves.
-        A group is held out whole.
+        For image files, "folder" or a regular expression for their paths. A group is held out
+        whole.
     ignore : str or list of str
         Columns that are no features.
     keep : str or list of str
@@ -149,16 +159,19 @@ def select(
         keep=keep,
         header=header,
     )
-    everything = _labelled(everything)
+    own = np.arange(len(everything)) if test is None else everything.training_rows
+    everything = _labelled(relabelled(everything, labels, own))
     named = NamedRows.of(include, exclude, everything)
     everything = everything.subset(named.left)
     _check_target(everything, size, wanted, has_test=test is not None, has_y=y is not None)
     if everything.kind == "video" and not method:
         selector = selector_named("shot_medoids", seed)
-    dataset = everything.subset(everything.training_rows)
     if len(named.included) and not (size and isinstance(selector, Selector)):
         raise InputError("`include` needs a `method` with a budget that extends handful.Selector.")
-    features, extraction = extraction_for(everything, features, model, seed)
+    described = describe(everything, features, model, seed)
+    features, read = described.name, everything
+    everything, kept = _without_leaks(read, described.copies)
+    dataset = everything.subset(everything.training_rows)
     trained = suited_model(dataset, features) if wanted is None else wanted
     if wrapper:
         scoring = wrapper.scoring if is_set_up and wrapper.scoring else _scoring(everything, size)
@@ -167,7 +180,14 @@ def select(
 
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("ignore")  # The final choice repeats those that matter.
-        chooser = Chooser(everything, extraction, selector, models, size, named.included, seed)
+        source = Source(
+            everything,
+            described.extraction,
+            take_rows(described.rows, kept),
+            described.copies.groups[kept],
+        )
+        included = np.searchsorted(kept, named.included)
+        chooser = Chooser(source, selector, models, size, included, seed)
         chooser.search()
         with warnings.catch_warnings():
             warnings.simplefilter("always", UserWarning)
@@ -188,6 +208,7 @@ def select(
         picks=picks,
         named=named,
         rejected=rejected,
+        inspection=Inspection(read, described.copies, read.training_rows, whole.X, features),
         costs=chooser.costs,
         curve=chooser.curve,
         keeps_all=chooser.keeps_all,
@@ -238,13 +259,26 @@ def _labelled(dataset: Dataset) -> Dataset:
         if tested.isdisjoint(known) and not (dataset.target == "number" and tested):
             raise InputError("The test set has no label that the training set has too.")
         dataset = dataset.without(
-            dataset.is_test & (dataset.labels == ""), "in the test set: no label"
+            dataset.is_test & (dataset.labels == ""), IN_TEST_SET + "no label"
         )
     if dataset.is_labelled:
         dataset = dataset.without(dataset.labels == "", "no label")
     if dataset.test_mask.all():
         raise InputError("No training sample is left to choose from.")
     return dataset
+
+
+def _without_leaks(dataset: Dataset, copies: Copies) -> tuple[Dataset, Indices]:
+    """Leave out the test samples that copy training samples. Also return the rows that stay."""
+    leaks = find_leaks(dataset, copies)
+    if leaks and len(leaks) == dataset.test_mask.sum():
+        raise InputError(
+            "Every test sample copies a training sample, so it would measure nothing. Without a "
+            "test set, the cost is measured on held-out folds."
+        )
+    is_leak = np.isin(np.arange(len(dataset)), list(leaks))
+    reasons = [IN_TEST_SET + detail for _, detail in leaks.values()]
+    return dataset.without(is_leak, reasons), np.flatnonzero(~is_leak)
 
 
 def _check_target(dataset: Dataset, size: Size, model: Any, *, has_test: bool, has_y: bool) -> None:
@@ -262,14 +296,8 @@ def _check_target(dataset: Dataset, size: Size, model: Any, *, has_test: bool, h
     if not dataset.is_labelled and size.per_class:
         advice = ", or name their column with `label`" * bool(dataset.columns)
         raise InputError(f"`per_class` needs labels, and none were found. Use `count`{advice}.")
-    if not dataset.is_images and len(dataset.classes) > max(20, len(dataset) / 2):
-        advice = "Leave y out." if has_y else 'Name another with `label`, or give `label="none"`.'
-        if _target_of(model):
-            advice = f"{type(model).__name__} is a classifier: for a quantity, give a regressor."
-        raise InputError(
-            f"The label has {len(dataset.classes):,} values in {len(dataset):,} samples, so it is "
-            f"no class. {advice}"
-        )
+    hint = f"{type(model).__name__} is a classifier: for a quantity, give a regressor."
+    require_few_classes(dataset, has_y=has_y, advice=hint if _target_of(model) else None)
 
 
 def _untrained_classes(dataset: Dataset) -> list[str]:

@@ -62,7 +62,7 @@ class Selection(Result):
 
     @property
     def rejected(self) -> pd.DataFrame:
-        """`index, id, label, reason`: what could not be read, and what may not be picked."""
+        """`index, id, label, reason, score, suggested_label`: what was left out or barred."""
         return self._shortlist.rejects().drop(columns="row")
 
     @cached_property

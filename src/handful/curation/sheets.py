@@ -1,18 +1,23 @@
-"""Reads the sheet that a user has filled in."""
+"""Reads the sheets that a user has filled in, and the decisions that a report saved."""
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 from unicodedata import normalize
 
+import numpy as np
 import pandas as pd
 
 from handful.core.errors import InputError
+from handful.core.types import Indices
 from handful.curation.inputs import path_of
-from handful.datasets.dataset import Dataset
+from handful.datasets.dataset import Dataset, label_text
+from handful.datasets.fingerprints import fingerprints
 from handful.datasets.readers.any import reading
+from handful.datasets.readers.cells import as_numbers, looks_numeric
 from handful.datasets.readers.columns import find_column, labels_in
 from handful.datasets.readers.formats import format_of
 from handful.datasets.readers.frames import frame_table
@@ -22,7 +27,7 @@ from handful.rendering.spreadsheets import unescaped
 ROW_ID = re.compile(r"row \d+")
 
 
-def read_sheet(sheet: Any, dataset: Dataset) -> dict[int, str]:
+def _read_sheet(sheet: Any, dataset: Dataset) -> dict[int, str]:
     """Return the labels in a file, a DataFrame or a mapping, by the row of `dataset`."""
     if path := path_of(sheet):
         with reading(path):
@@ -42,6 +47,34 @@ def read_sheet(sheet: Any, dataset: Dataset) -> dict[int, str]:
         raise InputError(f"`labels`: {error}") from error
 
 
+def read_sheets(sheets: Any, dataset: Dataset) -> dict[int, str]:
+    """Read no sheet, one or a list. Of several, the later label wins."""
+    sheets = [] if sheets is None else sheets if isinstance(sheets, list | tuple) else [sheets]
+    return {row: label for sheet in sheets for row, label in _read_sheet(sheet, dataset).items()}
+
+
+def relabelled(dataset: Dataset, sheets: Any, rows: Indices) -> Dataset:
+    """Put the sheets' labels in place of those that `rows` of the dataset have."""
+    entries = {} if sheets is None else read_sheets(sheets, dataset.subset(rows))
+    if not entries:
+        return dataset
+    labels, given = dataset.labels.astype(object), pd.Series(entries.values(), name="label")
+    if dataset.target == "number":
+        if not looks_numeric(given).all():
+            raise InputError(
+                f"`labels` gives {given[~looks_numeric(given)].iloc[0]!r} for a number."
+            )
+        given = label_text(np.asarray(as_numbers(given, decimal_comma=False)))
+    n_changed = np.count_nonzero(labels[rows[list(entries)]] != given)
+    labels[rows[list(entries)]] = given
+    return replace(
+        dataset,
+        labels=labels.astype(str),
+        target=dataset.target if dataset.is_labelled else "classes",
+        notes=(*dataset.notes, f"{n_changed:,} label(s) were replaced, as asked."),
+    )
+
+
 def as_text(cells: pd.DataFrame) -> pd.DataFrame:
     """Return a sheet's cells as they were before a CSV file held them, under lower-case names."""
     cells = cells.rename(columns=str.casefold)
@@ -52,7 +85,8 @@ def find_rows(text: pd.DataFrame, dataset: Dataset) -> list[int | None]:
     """Return the row of `dataset` that each line of a sheet means, or None.
 
     A sample is found by its `id`, since indices shift when the input changes. Its `index` serves
-    if there is no id, or the id there is what a spreadsheet may have made of it.
+    if there is no id, or the id there is what a spreadsheet may have made of it. A
+    `fingerprint` overrules both.
     """
     if "id" not in text and "index" not in text:
         raise InputError("It needs a column 'id' or 'index' to say which samples are meant.")
@@ -74,12 +108,39 @@ def find_rows(text: pd.DataFrame, dataset: Dataset) -> list[int | None]:
         return indexed if is_numbering or _may_stand_for(name, dataset.ids[indexed]) else None
 
     both = text.reindex(columns=["id", "index"], fill_value="")
-    return [find(*entry) for entry in both.itertuples(index=False)]
+    rows = [find(*entry) for entry in both.itertuples(index=False)]
+    if "fingerprint" not in text:
+        return rows
+    # An exact copy that has been deleted since must not be found again in its original.
+    spare = text.reindex(columns=["detail"], fill_value="").detail.str.startswith("copies")
+    lines = both.assign(mark=text.fingerprint, spare=spare)
+    return _by_content(rows, lines, dataset)
+
+
+def _by_content(rows: list[int | None], lines: pd.DataFrame, dataset: Dataset) -> list[int | None]:
+    """Follow the samples that have moved. Lines for different samples get different equal rows."""
+    marks = fingerprints(dataset).tolist()
+    entries = list(zip(rows, lines.itertuples(index=False), strict=True))
+    found = {
+        line: row
+        for row, line in entries
+        if not line.mark or (row is not None and marks[row] == line.mark)
+    }
+    free, taken = defaultdict(list), set(found.values())
+    for row in reversed(range(len(marks))):
+        if row not in taken:
+            free[marks[row]].append(row)
+    for _, line in entries:
+        if line not in found:
+            found[line] = free[line.mark].pop() if len(free[line.mark]) > line.spare else None
+    return [found[line] for _, line in entries]
 
 
 def _labels_by_row(cells: pd.DataFrame, dataset: Dataset) -> dict[int, str]:
     """An empty cell gives no label."""
     text = as_text(cells)
+    if is_review := "issue" in text and "detail" in text:
+        text = text[text.issue == "wrong_label"]
     labels = text[find_column(text, "label")]
     found: dict[int, str] = {}
     for line, row in zip(
@@ -87,14 +148,18 @@ def _labels_by_row(cells: pd.DataFrame, dataset: Dataset) -> dict[int, str]:
     ):
         if row is None:
             entry = text.loc[line]
-            raise InputError(
-                f"Row {line}: {entry.get('id') or entry.get('index')!r} is not in the input."
-            )
+            name, hint = entry.get("id") or entry.get("index"), "."
+            if entry.get("fingerprint"):
+                hint = (
+                    " as it was when the sheet was made. If it was only edited, and has not moved, "
+                    "delete its fingerprint."
+                )
+            raise InputError(f"Row {line}: {name!r} is not in the input{hint}")
         if found.setdefault(row, labels[line]) != labels[line]:
             raise InputError(
                 f"Row {line} labels {dataset.ids[row]} differently from an earlier row."
             )
-    if not found:
+    if not found and not is_review:
         raise InputError("Its label column is empty. Fill in some labels first.")
     return found
 

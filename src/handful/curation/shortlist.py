@@ -10,10 +10,13 @@ from handful.core.checks import class_members
 from handful.core.linear import plane, subsample
 from handful.core.neighbours import nearest
 from handful.core.types import Floats, Indices
+from handful.curation.inspection import Inspection
 from handful.curation.named_rows import NamedRows
 from handful.datasets.dataset import Dataset, Skipped
 from handful.evaluation.budgets import Curve
 from handful.evaluation.cost import Cost
+from handful.methods.quality.findings import OUTLIER_KINDS
+from handful.methods.quality.screen import CONFLICT, WRONG_LABEL
 
 _MAP_POINTS = 3000
 
@@ -34,6 +37,7 @@ class Shortlist:
     picks: Indices
     named: NamedRows
     rejected: dict[int, str]
+    inspection: Inspection
     costs: dict[str, Cost]
     curve: Curve | None
     keeps_all: bool
@@ -46,12 +50,29 @@ class Shortlist:
     def rejects(self) -> pd.DataFrame:
         """The items that could not be read, then the samples that the selector rejected."""
         data = self.dataset
-        items = [(*item, -1) for item in data.skipped]
+        items = [(*item, np.nan, "", -1) for item in data.skipped]
         items += [
-            (data.positions[r], data.ids[r], data.labels[r], why, r)
-            for r, why in self.rejected.items()
+            (
+                data.positions[row],
+                data.ids[row],
+                data.labels[row],
+                why,
+                *self._verdict(row, why),
+                row,
+            )
+            for row, why in self.rejected.items()
         ]
-        return pd.DataFrame(items, columns=["index", *Skipped._fields[1:], "row"])
+        columns = ["index", *Skipped._fields[1:], "score", "suggested_label", "row"]
+        return pd.DataFrame(items, columns=columns)
+
+    def _verdict(self, row: int, reason: str) -> tuple[float, str]:
+        """Return the detector's score, and any suggested label."""
+        found, row = self.inspection, self.inspection.rows[row]
+        if reason in OUTLIER_KINDS:
+            return round(found.outlier[row], 4), ""
+        if reason == WRONG_LABEL and found.suggested[row]:
+            return round(found.wrong_label[row], 4), found.suggested[row]
+        return 1.0 if reason == CONFLICT else np.nan, ""
 
     @cached_property
     def stands_for(self) -> dict[int, Indices]:

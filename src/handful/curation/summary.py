@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from handful.curation.inspection import Inspection
 from handful.curation.models import model_title
 from handful.curation.shortlist import Shortlist
+from handful.datasets.dataset import Dataset
 from handful.evaluation.cost import TRAINING_SETS, Cost
 
 METRIC_TITLES = {
@@ -14,14 +16,20 @@ METRIC_TITLES = {
     "r2": "R²",
     "log_loss": "Log loss",
 }
+ISSUE_TITLES = {
+    "wrong_label": "doubtful label",
+    "leak": "leak",
+    "duplicate": "duplicate",
+    "outlier": "outlier",
+    "unreadable": "unreadable item",
+}
 _NOUNS = {"table": "rows", "array": "rows", "images": "images", "video": "frames"}
 _WARNINGS_SHOWN = 2
 
 
 def summary_lines(shortlist: Shortlist) -> list[str]:
     data, rejects, named = shortlist.dataset, shortlist.rejects(), shortlist.named
-    classes = f" in {len(data.classes):,} classes" if len(data.classes) > 1 else ""
-    lines = [f"Kept {len(shortlist.picks):,} of {len(data):,} {_NOUNS[data.kind]}{classes}."]
+    lines = [f"Kept {len(shortlist.picks):,} of {counted(data)}."]
     counts = {"included": len(named.included), "excluded": named.n_excluded}
     if asked := [f"{count:,} were {what}" for what, count in counts.items() if count]:
         lines.append(f"As asked, {' and '.join(asked)}.")
@@ -31,6 +39,8 @@ def summary_lines(shortlist: Shortlist) -> list[str]:
         lines += _cost_lines(shortlist)
     elif data.kind != "video":
         lines.append("The cost was not measured: that takes held-out samples whose target varies.")
+    if data.kind != "video":
+        lines += finding_lines(shortlist.inspection)
     if len(rejects):
         reasons = rejects.reason.str.partition(":")[0].value_counts()
         lines.append(
@@ -38,6 +48,27 @@ def summary_lines(shortlist: Shortlist) -> list[str]:
         )
     n_more = len(shortlist.warnings) - _WARNINGS_SHOWN
     return lines + shortlist.warnings[:_WARNINGS_SHOWN] + [f"And {n_more} more."] * (n_more > 0)
+
+
+def counted(data: Dataset) -> str:
+    n_classes = int(np.count_nonzero(data.classes))
+    return f"{len(data):,} {_NOUNS[data.kind]}" + f" in {n_classes:,} classes" * (n_classes > 1)
+
+
+def finding_lines(inspection: Inspection) -> list[str]:
+    counts = inspection.issues.issue.value_counts()
+    found = [
+        f"{counts[issue]:,} {title}{'s' * int(counts[issue] > 1)}"
+        for issue, title in ISSUE_TITLES.items()
+        if issue in counts
+    ]
+    lines = [f"To review: {', '.join(found)}." if found else "Found nothing to review."]
+    if n_ordinary := inspection.copies.n_ordinary:
+        lines.append(
+            f"{n_ordinary:,} row(s) equal an earlier one, as is normal in data this coarse. They "
+            "do not count as duplicates."
+        )
+    return lines
 
 
 def _cost_lines(shortlist: Shortlist) -> Iterator[str]:
@@ -63,8 +94,11 @@ def _cost_lines(shortlist: Shortlist) -> Iterator[str]:
 
 
 def _cautions(shortlist: Shortlist, cost: Cost) -> Iterator[str]:
-    if cost.held_out.is_mostly_repeats:
-        yield "Most held-out samples equal a training sample, so new ones may score lower."
+    kinds = set(shortlist.inspection.issues.issue)
+    if "leak" in kinds:
+        yield "Test samples that copy training samples were left out of these figures."
+    elif "duplicate" in kinds and not shortlist.has_test_set:
+        yield "Copies were held out together, so that none was tested on its twin."
     if shortlist.within is not None and shortlist.keeps_all:
         yield (
             f"These samples cannot show that fewer would lose at most {shortlist.within:g} points, "

@@ -12,6 +12,7 @@ from handful.core.types import Array, Floats, Indices, Mask
 Kind: TypeAlias = Literal["table", "array", "images", "video"]
 Target: TypeAlias = Literal["classes", "number", "none"]
 
+IN_TEST_SET = "in the test set: "
 PER_SAMPLE = ("samples", "labels", "ids", "positions", "groups", "is_test", "times")
 
 
@@ -55,6 +56,9 @@ class Dataset:
         What the reader did with the input, in sentences.
     skipped : tuple of Skipped
         The items that could not become samples.
+    contents : array of int or None
+        A hash of each file, or of each row's cells but the label and ids, where `samples` do not
+        hold all that the user gave.
 
     Examples
     --------
@@ -76,6 +80,7 @@ class Dataset:
     columns: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
+    contents: Array | None = None
 
     @classmethod
     def of(
@@ -150,15 +155,16 @@ class Dataset:
 
     def subset(self, rows: Indices | Mask) -> "Dataset":
         """Keep some of the samples."""
-        arrays = {name: getattr(self, name) for name in PER_SAMPLE}
+        arrays = {name: getattr(self, name) for name in (*PER_SAMPLE, "contents")}
         return replace(self, **{k: v[rows] for k, v in arrays.items() if v is not None})
 
-    def without(self, unfit: Mask, reason: str) -> "Dataset":
-        """Move some samples to the skipped items."""
+    def without(self, unfit: Mask, reason: str | list[str]) -> "Dataset":
+        """Move some samples to the skipped items, for one reason or for one each."""
         if not unfit.any():
             return self
-        items = zip(self.positions[unfit], self.ids[unfit], self.labels[unfit], strict=True)
-        skipped = [Skipped(int(at), str(name), str(label), reason) for at, name, label in items]
+        reasons = [reason] * unfit.sum() if isinstance(reason, str) else reason
+        columns = (column[unfit].tolist() for column in (self.positions, self.ids, self.labels))
+        skipped = map(Skipped, *columns, reasons)
         return replace(self.subset(~unfit), skipped=(*self.skipped, *skipped))
 
     def with_test_set(self, test: "Dataset") -> "Dataset":
@@ -176,7 +182,9 @@ class Dataset:
             for name, (a, b) in pairs.items()
         }
         joined["is_test"] = np.arange(len(self) + len(test)) >= len(self)
-        lost = (item._replace(reason=f"in the test set: {item.reason}") for item in test.skipped)
+        if self.contents is not None:  # Nothing looks a test sample up by its content.
+            joined["contents"] = np.pad(self.contents, (0, len(test)))
+        lost = (item._replace(reason=IN_TEST_SET + item.reason) for item in test.skipped)
         target = self.target if self.is_labelled else test.target
         return replace(self, **joined, target=target, skipped=(*self.skipped, *lost))  # type: ignore[arg-type]
 

@@ -7,7 +7,6 @@ from typing import TypeAlias
 import numpy as np
 
 from handful.core.checks import class_members
-from handful.core.duplicates import repeats_training
 from handful.core.types import Array, Floats, Indices
 from handful.evaluation.intervals import Estimate, difference, proportion, ratio
 from handful.evaluation.trial import Trial
@@ -33,13 +32,9 @@ class HeldOut:
         self, trials: Sequence[tuple[Trial, Array]], seed: int, inflation: float = 1
     ) -> None:
         self.trials, self._seed, self._inflation = [trial for trial, _ in trials], seed, inflation
-        is_repeat = np.concatenate([repeats_training(t.X, t.X_test) for t in self.trials])
-        # A copy of a training row flatters whoever kept it, unless the data is mostly copies.
-        self._scored = ~is_repeat if is_repeat.mean() < 0.5 else np.ones(len(is_repeat), dtype=bool)
-        self.truth = np.concatenate([trial.y_test for trial in self.trials])[self._scored]
-        self._groups = np.concatenate([groups for _, groups in trials])[self._scored]
-        self.repeats, self.is_number = int((~self._scored).sum()), self.trials[0].is_number
-        self.is_mostly_repeats = bool(is_repeat[self._scored].any())
+        self.truth = np.concatenate([trial.y_test for trial in self.trials])
+        self._groups = np.concatenate([groups for _, groups in trials])
+        self.is_number = self.trials[0].is_number
         self.is_constant = self.is_number and np.ptp(self.truth) == 0  # R² has no meaning then.
         self.metrics = ("r2",) if self.is_number else ("balanced_accuracy", "accuracy")
 
@@ -53,7 +48,7 @@ class HeldOut:
             _outcomes(learner, trial, np.sort(rows), log_loss)
             for trial, rows in zip(self.trials, picks, strict=True)
         ]
-        return {name: np.concatenate([p[name] for p in parts])[self._scored] for name in parts[0]}
+        return {name: np.concatenate([p[name] for p in parts]) for name in parts[0]}
 
     def at_random(
         self, learner: Learner, like: Picks, n_draws: int, *, log_loss: bool = False

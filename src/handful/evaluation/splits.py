@@ -26,33 +26,42 @@ def draw_splits(
     repeats: int = 1,
     max_train: int | None = None,
     max_test: int | None = None,
+    copies: Indices | None = None,
 ) -> Iterator[tuple[Indices, Indices]]:
     """Yield ascending training and test rows. No group ever falls on both sides.
+
+    Nor do the samples that `copies` gives the same first row: a test sample that copies a training
+    sample is left out.
 
     With none of `per_class`, `share`, `folds` and `standard`, all rows train and none test.
     """
     y, everything = dataset.y, np.arange(len(dataset))
+    copies = everything if copies is None else copies
     for repeat in range(repeats):
         rng = np.random.RandomState([seed, repeat])
         if folds:
-            pairs = draw_folds(y, folds, rng, dataset.groups)
+            pairs = draw_folds(y, folds, rng, dataset.groups, copies=copies)
         elif standard:
             train, test = _standard(dataset)
             pairs = [(_draw(train, y, per_class, share, rng, spare=0), test)]
         elif not (per_class or share):
             pairs = [(everything, everything[:0])]
         elif dataset.groups is None:
-            train = _draw(everything, y, per_class, share, rng, spare=1)
+            train = _draw(everything, y, per_class, share, rng, spare=1, copies=copies)
             pairs = [(train, np.setdiff1d(everything, train))]
         else:
             train, test = _by_group(y, dataset.groups, share or 1 - 1 / _GROUP_FOLDS, rng)
             pairs = [(_draw(train, y, per_class, None, rng, spare=0), test)]
         for train, test in pairs:
-            yield cap(train, y, max_train, rng), cap(test, y, max_test, rng)
+            train = cap(train, y, max_train, rng)
+            is_leak = np.isin(copies[test], copies[train])
+            if len(test) and is_leak.all():
+                raise InputError("Every test sample copies a training sample.")
+            yield train, cap(test[~is_leak], y, max_test, rng)
 
 
 def held_out_rows(
-    y: Indices, groups: Array | None, seed: int, enough: int = 1500
+    y: Indices, groups: Array | None, copies: Indices, seed: int, enough: int = 1500
 ) -> Iterator[tuple[Indices, Indices]]:
     """Yield folds of four until `enough` samples have been held out, or all of them.
 
@@ -60,8 +69,9 @@ def held_out_rows(
     """
     rng, held = np.random.RandomState(seed), 0
     count = _HELD_OUT_FOLDS if groups is None else min(_HELD_OUT_FOLDS, len(np.unique(groups)))
-    folds = draw_folds(y, count, rng, groups, always_train="singletons") if count > 1 else []
-    for train, test in folds:
+    if count == 1:
+        return
+    for train, test in draw_folds(y, count, rng, groups, copies=copies, always_train="singletons"):
         if held < enough and len(test) and len(train):
             held += len(test)
             yield train, cap(test, y, _MOST_HELD_OUT, rng)
@@ -85,12 +95,18 @@ def _draw(
     share: float | None,
     rng: np.random.RandomState,
     spare: int,
+    copies: Indices | None = None,
 ) -> Indices:
     """Draw a count or a share of each class, leaving `spare` of it if it has more than one."""
     drawn = []
     for own in class_members(y[rows]):
         wanted = count or round((share or 1) * len(own))
-        drawn.append(rng.permutation(own)[: max(1, min(wanted, len(own) - spare))])
+        turns = np.argsort(rng.permutation(len(own)))
+        if copies is not None:  # Copies are drawn one after another.
+            _, first, owners = np.unique(copies[rows[own]], return_index=True, return_inverse=True)
+            turns = turns[first[owners]]
+        order = own[np.argsort(turns, kind="stable")]
+        drawn.append(order[: max(1, min(wanted, len(own) - spare))])
     return np.sort(rows[np.concatenate(drawn)])
 
 

@@ -10,6 +10,7 @@ from handful.core.folds import draw_folds
 from handful.core.ties import highest
 from handful.evaluation.classification import classify
 from handful.evaluation.trial import Protocol, Trial, evaluated_trial
+from handful.methods.quality.copies import find_copies
 
 _FOLDS = 3
 
@@ -22,7 +23,9 @@ def tune(
     `classifier` scores a method with no accuracy of its own, as a selector is.
     """
     rng = np.random.RandomState(trial.seed)
-    folds = [trial.within(*rows) for rows in draw_folds(trial.strata, _FOLDS, rng, trial.groups)]
+    copies = find_copies(trial.X, trial.strata).groups
+    splits = draw_folds(trial.strata, _FOLDS, rng, trial.groups, copies=copies)
+    folds = [trial.within(train, test) for train, test in splits if len(test)]
     metric = "r2" if trial.is_number else "accuracy"
 
     def accuracy(estimator: Any, fold: Trial) -> float:

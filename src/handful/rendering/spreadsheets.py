@@ -17,13 +17,18 @@ def write_csv(
     """Write by rename, with an apostrophe before any text that looks like a formula."""
     frame = frame.copy()
     for name in frame.select_dtypes(exclude=["number", "bool"]):
-        text = frame[name].astype("string")
-        risky = text.str.match(_FORMULA, na=False) & ~text.str.fullmatch(_NUMBER, na=False)
-        frame[name] = text.mask(risky, "'" + text)
+        frame[name] = escaped(frame[name])
     with atomic_write(path) as draft:
         frame.to_csv(draft, sep=separator, index=False, encoding=encoding)
 
 
+def escaped(cells: pd.Series) -> pd.Series:
+    """Put an apostrophe before any text that looks like a formula."""
+    text = cells.astype("string")
+    risky = text.str.match(_FORMULA, na=False) & ~text.str.fullmatch(_NUMBER, na=False)
+    return text.mask(risky, "'" + text)
+
+
 def unescaped(text: pd.Series) -> pd.Series:
-    """Undo the apostrophes of `write_csv`."""
+    """Undo the apostrophes of `escaped`."""
     return text.mask(text.str.match(f"'{_FORMULA}", na=False), text.str[1:])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ import pandas as pd
 from handful.core.errors import InputError, unknown
 from handful.core.types import Array, Floats
 from handful.datasets.dataset import Dataset, label_text, target_of
+from handful.datasets.fingerprints import hash_rows, number_codes, text_codes
 from handful.datasets.readers.cells import LABEL_NAMES, as_numbers, clean_text, is_gap
 from handful.datasets.readers.grids import Table
 from handful.datasets.readers.targets import with_target
@@ -50,12 +52,12 @@ def table_dataset(
     free = free.drop(columns=[label] if label in free else [])
     if like is None:
         kept = [find_column(cells, name) for name in keep]
-        features, id_column = _features(free, table.decimal_comma, kept, notes)
+        features, id_columns = _features(free, table.decimal_comma, kept, notes)
     else:
-        features, id_column = _same_features(free, table.decimal_comma, like.columns), None
+        features, id_columns = _same_features(free, table.decimal_comma, like.columns), []
     if not features:
         raise InputError("No column holds numbers or categories to compare the rows by.")
-    ids = table.row_ids if id_column is None else _text(cells[id_column])
+    ids = _text(cells[id_columns[0]]) if id_columns else table.row_ids
     labels = np.full(len(cells), "") if label is None else labels_in(cells[label])
     dataset = Dataset(
         samples=np.column_stack(list(features.values())),
@@ -67,6 +69,7 @@ def table_dataset(
         groups=None if group is None else _groups(cells[group]),
         columns=tuple(features),
         notes=tuple(notes),
+        contents=None if like else _contents(table, label, id_columns, features),
     )
     if label is not None:
         target = target or ("classes" if label in table.categories else None)
@@ -133,8 +136,8 @@ def _is_category(cells: pd.Series, decimal_comma: bool) -> bool:
 
 def _features(
     cells: pd.DataFrame, decimal_comma: bool, kept: Sequence[str], notes: list[str]
-) -> tuple[dict[str, Floats], str | None]:
-    """Return the feature columns and the id column, and add a note on all that are not plain."""
+) -> tuple[dict[str, Floats], list[str]]:
+    """Return the feature columns and the id columns, and add a note on all that are not plain."""
     features: dict[str, Floats] = {}
     ids, most_categories = [], min(_MAX_CATEGORIES, len(cells) / 2)
     for index, (name, column) in enumerate(cells.items()):
@@ -156,7 +159,23 @@ def _features(
         else:
             notes.append(f"{name!r} is free text, constant or empty, and is not a feature.")
     notes.append(f"{len(features):,} features come from the other columns.")
-    return features, ids[0] if ids else None
+    return features, ids
+
+
+def _contents(
+    table: Table, label: str | None, ids: list[str], features: dict[str, Floats]
+) -> Array:
+    """Hash each row as it was given. Unique text counts if it is prose, and not a serial."""
+    codes = [np.zeros(len(table.cells), "<u4")]
+    for name in sorted(set(table.cells) - {label}):
+        numbers, column = features.get(name), table.cells[name]
+        if name in ids and (_ID_NAME.fullmatch(name) or " " not in "".join(_text(column[:100]))):
+            continue
+        if numbers is None:
+            with suppress(InputError):  # A column that is left out may hold anything.
+                numbers = as_numbers(column, decimal_comma=table.decimal_comma)
+        codes.append(text_codes(labels_in(column)) if numbers is None else number_codes(numbers))
+    return hash_rows(np.column_stack(codes))
 
 
 def _counts_rows(numbers: Floats | None, index: int) -> bool:

@@ -1,5 +1,7 @@
 """Reads a folder or archive of images: one folder per class, or flat and unlabelled."""
 
+import io
+import re
 import warnings
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
@@ -10,7 +12,9 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from handful.core.errors import InputError
 from handful.core.progress import progress_bar
+from handful.core.types import Array
 from handful.datasets.dataset import Dataset, Skipped, target_of
+from handful.datasets.fingerprints import hash_all
 from handful.datasets.readers.folders import Member, members_of
 from handful.datasets.readers.limits import (
     BYTES_PER_VALUE,
@@ -27,9 +31,16 @@ _SPLIT_FOLDERS = {"train", "training", "val", "valid", "validation", "test", "te
 
 
 def read_images(
-    path: Path, label: str | None = None, size: int = 64, like: Dataset | None = None
+    path: Path,
+    label: str | None = None,
+    size: int = 64,
+    like: Dataset | None = None,
+    group: str | None = None,
 ) -> Dataset:
-    """Read every image upright, at one shape whose longer side is at most `size` pixels."""
+    """Read every image upright, at one shape whose longer side is at most `size` pixels.
+
+    `group` is "folder", or a regular expression that finds a group's name in each image's path.
+    """
     if label not in (None, "none"):
         raise InputError("Images take their labels from their folders; `label` can only be none.")
     with members_of(path) as everything:
@@ -38,9 +49,9 @@ def read_images(
             raise InputError("It holds no images.")
         require_room(len(members) * (7 * size**2 + BYTES_PER_VALUE * 1024), "it")
         shown = progress_bar("Images", iterable=members)
-        decoded = [_decode(member, size) for member in shown]
+        decoded, digests = zip(*(_decode(member, size) for member in shown), strict=True)
     order = index_natsorted(member.name.parts for member in members)
-    names, decoded = [members[i].name for i in order], [decoded[i] for i in order]
+    names, decoded = [members[i].name for i in order], tuple(decoded[i] for i in order)
     labels, is_test = _labels(names, like)
     labels = [""] * len(names) if label else labels
 
@@ -60,6 +71,8 @@ def read_images(
         positions=np.array(rows),
         kind="images",
         target=target_of(np.array(labels)[rows]),
+        groups=None if group is None else _groups([names[row] for row in rows], group),
+        contents=np.concatenate([digests[order[row]] for row in rows]),
         is_test=np.array(is_test)[rows] if any(is_test) and not all(is_test) else None,
         notes=tuple(notes),
         skipped=tuple(
@@ -70,24 +83,25 @@ def read_images(
     )
 
 
-def _decode(member: Member, size: int) -> Image.Image | str:
-    """Return a small grey or RGB image, or the reason why there is none."""
+def _decode(member: Member, size: int) -> tuple[Image.Image | str, Array]:
+    """Return a small grey or RGB image and its file's hash, or the reason why there is none."""
     try:
         require_at_most(member.size, MAX_IMAGE_BYTES, "it", "bytes")
         with member.open() as file, warnings.catch_warnings():  # type: ignore[union-attr]
             warnings.simplefilter("ignore")  # The size is checked below, and odd EXIF is harmless.
-            image: Image.Image = Image.open(file, formats=_FORMATS)
+            content = file.read()
+            image: Image.Image = Image.open(io.BytesIO(content), formats=_FORMATS)
             require_at_most(image.width * image.height, MAX_IMAGE_PIXELS, "it", "pixels")
             image.draft(None, (2 * size, 2 * size))
             image = _plain(ImageOps.exif_transpose(image))
     except (InputError, Image.DecompressionBombError) as error:
-        return f"too large: {error}"
+        return f"too large: {error}", hash_all([])
     except UnidentifiedImageError:
-        return "unreadable: not an image in a known format"
+        return "unreadable: not an image in a known format", hash_all([])
     except (OSError, ValueError, SyntaxError, EOFError) as error:
-        return f"unreadable: {error}"
+        return f"unreadable: {error}", hash_all([])
     image.thumbnail((size, size), Image.Resampling.BILINEAR)
-    return image
+    return image, hash_all([content])
 
 
 def _plain(image: Image.Image) -> Image.Image:
@@ -129,6 +143,22 @@ def _labels(names: list[PurePosixPath], like: Dataset | None) -> tuple[list[str]
     elif not tops and like is not None and names[0].parent.name in like.classes:
         folders = [name.parent.parts[-1:] for name in names]  # A test set of one class.
     return [parts[0] if parts else "" for parts in folders], is_test
+
+
+def _groups(names: list[PurePosixPath], rule: str) -> Array:
+    try:
+        pattern = re.compile(r"([^/]+)/[^/]+$" if rule == "folder" else rule)
+    except re.error as error:
+        raise InputError(f"`group` is no regular expression: {error}.") from error
+    groups = []
+    for name in names:
+        if not (match := pattern.search(str(name))):
+            raise InputError(
+                f'`group` finds no group in {name}. For images it is "folder", or a regular '
+                r"expression that finds the group's name in each path, such as patient\d+."
+            )
+        groups.append(match[match.lastindex or 0])
+    return np.array(groups, dtype=str)
 
 
 def _past_shared(folders: list[tuple[str, ...]]) -> list[tuple[str, ...]]:

@@ -17,7 +17,7 @@ _TEXT = [
     *("classifier", "classifier_title", "status", "reason", "warnings", "contamination", "tuned"),
     *("fit_file", "scores_file", "detail"),
 ]
-_NUMBERS = ["budget", "level", "n_train", "test_repeats", "skipped", "r2", "wrapper"]
+_NUMBERS = ["budget", "level", "n_train", "test_repeats", "leaks", "skipped", "r2", "wrapper"]
 
 
 @dataclass(frozen=True)

@@ -56,15 +56,20 @@ def _data_blocks(results: Results) -> Iterator[Block]:
     fits = per_fit(results.measured)
     yield Heading("Data", folded=True)
     groups = fits.groupby("benchmark_title", sort=False)
-    cells = groups.agg(
-        **{
-            "Splits": ("split", "nunique"),
-            "Training": ("n_train", "max"),
-            "Test": ("n_test", "max"),
-            "Test rows that repeat a training row": ("test_repeats", "max"),
-            "Items skipped in reading": ("skipped", "max"),
-        }
-    ).astype(int)
+    cells = (
+        groups.agg(
+            **{
+                "Splits": ("split", "nunique"),
+                "Training": ("n_train", "max"),
+                "Test": ("n_test", "max"),
+                "Test rows that repeat a training row": ("test_repeats", "max"),
+                "Copies of training samples left out": ("leaks", "max"),
+                "Items skipped in reading": ("skipped", "max"),
+            }
+        )
+        .fillna(0)
+        .astype(int)
+    )
     cells["Shaped our defaults (†)"] = groups.shaped_defaults.any().map({True: "yes", False: "no"})
     yield Table("data", "The largest count over the splits. All methods share the splits.", cells)
     early = results.measured[~results.measured.converged.astype(bool)]

@@ -178,7 +178,7 @@ class CellPlanner:
             "levels": contamination.levels if contamination else [],
         }
         code = []
-        if contamination and contamination.kinds != ["labels"]:
+        if contamination and {"foreign", "pixels", "occlusion"} & set(contamination.kinds):
             # Passed by name, so that other splits do not depend on the image libraries.
             arguments["corruption"], code = _CORRUPTION, [_CORRUPTION]
         return self._graph.store("split", benchmark.dataset, inputs, arguments, code)

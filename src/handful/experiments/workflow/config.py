@@ -8,6 +8,7 @@ from handful.catalogue.entries import Entries, Name, Strict, typed
 
 Share = Annotated[float, Field(gt=0, lt=1)]
 Budget = Annotated[PositiveInt | Share, BeforeValidator(typed)]
+Kind = Literal["foreign", "labels", "similar_labels", "near_copies", "pixels", "occlusion"]
 
 
 class Split(Strict):
@@ -18,6 +19,7 @@ class Split(Strict):
     repeats: PositiveInt = 1
     max_train: PositiveInt | None = None
     max_test: PositiveInt | None = None
+    allow_leaks: bool = False
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
@@ -33,7 +35,7 @@ class Split(Strict):
 
 
 class Contamination(Strict):
-    kinds: list[Literal["foreign", "labels", "pixels", "occlusion"]] = Field(min_length=1)
+    kinds: list[Kind] = Field(min_length=1)
     levels: list[Annotated[float, Field(ge=0, lt=1)]] = Field(min_length=1)
     foreign: Name = "photo_patches"
 

@@ -14,6 +14,7 @@ from handful.core.types import Array, Floats, Indices, Mask, Seed
 from handful.methods.metric.base import MetricLearner
 from handful.methods.metric.granules import Granules, granulate
 from handful.methods.metric.pair_svm import metric_root, nearest_metric, solve_pairs, weighted_pairs
+from handful.methods.quality.copies import find_copies
 
 _FOLDS = 3
 _WEIGHT_RIDGE = 0.1
@@ -150,8 +151,10 @@ class MGML(MetricLearner):
             for column, root in enumerate(self._roots):
                 correct[:, column] = vote(nearest_others(X @ root, self.n_neighbors)[0], y) == y
         elif self.weighting == "out_of_fold" and len(X) >= _FOLDS:
-            rng = np.random.RandomState(seed)
-            for rows, held_out in draw_folds(y, _FOLDS, rng, always_train="singletons"):
+            rng, copies = np.random.RandomState(seed), find_copies(X, y).groups
+            for rows, held_out in draw_folds(
+                y, _FOLDS, rng, copies=copies, always_train="singletons"
+            ):
                 train, labels = X[rows], y[rows]
                 for column, metric in enumerate(self._metrics(train, labels, seed)[1]):
                     root = metric_root(metric)

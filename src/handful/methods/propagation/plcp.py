@@ -185,6 +185,28 @@ class PLCP(Propagator):
         self._add_givers(rows)
         return self
 
+    def held_out_beliefs(self, n_folds: int = 10) -> Floats:
+        """Return each labelled sample's probabilities, as spread from the labels of other folds.
+
+        The rows are in order of labelling, and the columns in that of `classes_`. A sample that
+        no other label reaches has only zeros.
+        """
+        check_is_fitted(self)
+        givers, beliefs = self._givers, np.zeros((len(self._givers), len(self._labels)))
+        if self._diffusion is None:
+            return beliefs
+        weights = adjacency(self._neighbours, self._gaps, self.bandwidth_)
+        folds = np.argsort(np.argsort(self._y[givers], kind="stable")) % n_folds
+        for fold in np.unique(folds):
+            held, sources = folds == fold, np.zeros((len(self._pool), len(self._labels)))
+            rows, sources[rows] = self._sources(np.flatnonzero(~held))
+            scores = SparseDiffusion(weights, sources, self.alpha).scores.clip(min=0)
+            scores = balanced(scores, self._y[givers[~held]], self.balance)
+            near = shares(self._proxy_gaps[held], self.bandwidth_)
+            beliefs[held] = np.einsum("ij,ijk->ik", near, scores[self._proxies[held]])
+        beliefs /= np.maximum(beliefs.sum(axis=1, keepdims=True), 1e-300)
+        return beliefs[:, np.argsort(self._labels)]
+
     def _is_too_small(self) -> bool:
         """Lists that the pool cannot fill would change their length."""
         return len(self._pool) <= max(self.n_neighbors, self.n_proxies)

@@ -9,6 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from handful.core.folds import draw_folds
 from handful.core.types import Floats, Indices
 from handful.methods.prototypes.model import Prototypes, Trainer
+from handful.methods.quality.copies import find_copies
 
 RULES = ("safe", "tolerance", "economical")
 _FOLDS = 4
@@ -36,7 +37,8 @@ class SizeSearch:
         self._trainer, self._X, self._y = trainer, X, y
         self._tolerance, self._seed = tolerance, seed
         self.trace: list[Step] = []
-        folds = draw_folds(y, _FOLDS, np.random.RandomState(seed), always_train="one per class")
+        rng, copies = np.random.RandomState(seed), find_copies(X, y).groups
+        folds = draw_folds(y, _FOLDS, rng, copies=copies, always_train="one per class")
         self._folds = folds[: int(np.ceil(_ENOUGH_HELD_OUT * _FOLDS / len(X)))]
         self._n_held_out = sum(len(test) for _, test in self._folds)
 

@@ -5,11 +5,16 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
+from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import LocalOutlierFactor
+from sklearn.utils import check_random_state
 
 from handful.core.checks import check_count, check_samples, class_members, encode_labels
+from handful.core.folds import draw_folds
 from handful.core.neighbours import nearest_others
-from handful.core.types import Floats, Indices
+from handful.core.types import Floats, Indices, Mask, Seed
+from handful.methods.quality.copies import find_copies
+from handful.methods.quality.findings import examine
 from handful.methods.quality.screen import screen
 
 
@@ -41,13 +46,43 @@ class ClassDetector(Detector):
 
 
 class ScreenDetector(Detector):
-    """The screen's strongest evidence against each sample."""
+    """The strongest evidence of Handful's detectors. A copy has as much as the threshold."""
 
     def __init__(self, threshold: float = 3.0) -> None:
         self.threshold = threshold
 
     def _score(self, X: Floats, y: Indices) -> Floats:
-        return screen(X, y, self.threshold).scores
+        copies = find_copies(X, y)
+        scores = screen(examine(X, y, copies.groups), copies, y, self.threshold).scores
+        return np.where(copies.certainty > 0, np.maximum(scores, self.threshold), scores)
+
+
+class ConfidentLearning(Detector):
+    """Confident learning, on five-fold probabilities of logistic regression.
+
+    A sample is counted for the likeliest class whose probability reaches that class's mean on its
+    own samples. Those counted for another class come first, and all rank by their label's doubt.
+    """
+
+    def __init__(self, C: float = 10.0, random_state: Seed = 0) -> None:
+        self.C = C
+        self.random_state = random_state
+
+    def _score(self, X: Floats, y: Indices) -> Floats:
+        rng, beliefs = check_random_state(self.random_state), np.eye(y.max() + 1)[y]
+        for train, test in draw_folds(y, 5, rng, always_train="singletons"):
+            if len(test):
+                model = LogisticRegression(C=self.C, max_iter=300).fit(X[train], y[train])
+                beliefs[test] = model.predict_proba(X[test])
+        return 1 - beliefs[np.arange(len(y)), y] + is_confidently_other(beliefs, y)
+
+
+def is_confidently_other(beliefs: Floats, y: Indices) -> Mask:
+    """Mark the samples off the diagonal of the confident joint, unless their label is likeliest."""
+    thresholds = np.bincount(y, beliefs[np.arange(len(y)), y]) / np.bincount(y)
+    is_confident = beliefs >= thresholds
+    counted = np.where(is_confident, beliefs, 0).argmax(axis=1)
+    return is_confident.any(axis=1) & (counted != y) & (beliefs.argmax(axis=1) != y)
 
 
 class MedianDistance(ClassDetector):

@@ -7,12 +7,14 @@ from handful.core.linear import centred_axes
 from handful.core.types import Floats, Indices
 
 
-def coding_residuals(X: Floats, dictionary: Indices, ridge: float) -> Floats:
+def coding_residuals(X: Floats, dictionary: Indices, strength: float) -> Floats:
     """Return each row's distance from its affine ridge code on the `dictionary` rows.
 
-    A row of the dictionary is coded by the others, so that it cannot explain itself.
+    A row of the dictionary is coded by the others, so that it cannot explain itself. The ridge is
+    `strength` times the dictionary's mean eigenvalue.
     """
     centre, spectrum, axes = centred_axes(X[dictionary])
+    ridge = strength * spectrum.sum() / min(len(dictionary), X.shape[1]) + 1e-300
     shrinkage = spectrum / (spectrum + ridge)
     squares, leverages = np.empty(len(X)), np.empty(len(X))
     for rows in row_blocks(*X.shape, entries=2**18):

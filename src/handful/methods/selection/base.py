@@ -204,10 +204,13 @@ class BudgetedSelector(Selector):
     def _select(self, samples: Samples) -> Indices:
         return self._fill(samples, self._quotas(samples))
 
+    def _offered(self, samples: Samples, quotas: Indices) -> Indices:
+        return samples.without(self.rejected_)
+
     def _fill(self, samples: Samples, quotas: Indices) -> Indices:
-        """Choose each class's quota, among the rows that have not been rejected."""
+        """Choose each class's quota, among the rows that are offered."""
         members = samples.members
-        is_left = np.isin(np.arange(len(samples.X)), samples.without(self.rejected_))
+        is_left = np.isin(np.arange(len(samples.X)), self._offered(samples, quotas))
         seeds = samples.rng.randint(2**31, size=len(members))
 
         def choose(class_id: int) -> Indices:

@@ -4,16 +4,30 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Self
 
+import numpy as np
+
 from handful.core.checks import check_between
 from handful.core.types import Indices
+from handful.methods.quality.copies import Copies, find_copies
+from handful.methods.quality.findings import examine
 from handful.methods.quality.screen import ScreenResult, screen
 from handful.methods.selection.base import BudgetedSelector
 from handful.methods.selection.samples import Samples
 from handful.methods.selection.wrapping import Wrapper
 
+_DOUBTFUL = 2 / 3
+_PLENTY = 10
+
+
+def copies_among(samples: Samples) -> Copies:
+    return samples.once("copies", lambda: find_copies(samples.X, samples.y))
+
 
 def _screened(samples: Samples, threshold: float) -> ScreenResult:
-    return samples.once("screen", lambda: screen(samples.X, samples.y, threshold))
+    y, copies = samples.y, copies_among(samples)
+    return samples.once(
+        "screen", lambda: screen(examine(samples.X, y, copies.groups), copies, y, threshold)
+    )
 
 
 class ScreeningSelector(BudgetedSelector):
@@ -42,6 +56,17 @@ class ScreeningSelector(BudgetedSelector):
             self.rejected_ = result.rejected(quotas)
             self.outlier_scores_ = samples.for_caller(result.scores)
         return self._fill(samples, quotas)
+
+    def _offered(self, samples: Samples, quotas: Indices, share: float = _DOUBTFUL) -> Indices:
+        """A class with plenty to choose from passes over rows with `share` of the threshold."""
+        rows = samples.without(self.rejected_)
+        if self.screen_threshold is None:
+            return rows
+        doubts = _screened(samples, self.screen_threshold).doubts[rows]
+        is_trusted, y = doubts <= share * self.screen_threshold, samples.y[rows]
+        is_distinct = copies_among(samples).originals[rows] == rows
+        is_plenty = np.bincount(y, is_trusted & is_distinct, len(quotas)) >= _PLENTY * quotas
+        return rows[is_trusted | ~is_plenty[y]]
 
 
 class Screened(Wrapper):

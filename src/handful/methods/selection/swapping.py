@@ -13,7 +13,6 @@ from handful.methods.selection.samples import Samples
 from handful.methods.selection.screening import ScreeningSelector
 
 _START_SAMPLES = 2000
-_PLENTY_PER_PICK = 10
 
 
 @dataclass(frozen=True)
@@ -44,14 +43,9 @@ class SwappingSelector(ScreeningSelector):
 
     def _field(self, samples: Samples, quotas: Indices) -> Field:
         """Junk that just passed the screen is misclassified until it is picked, so swaps would
-        seek it out. A class with plenty to choose from offers none of its doubtful samples.
+        seek it out, and are offered less than the start.
         """
-        scored, candidates = samples.without(self.rejected_), []
-        for own, quota in zip(class_members(samples.y[scored]), quotas, strict=True):
-            rows = scored[own][distinct_rows(samples.X[scored[own]])[0]]
-            if self.screen_threshold is not None:
-                scores = self.outlier_scores_[samples.origins[rows]]
-                trusted = rows[scores <= self.screen_threshold / 2]
-                rows = trusted if len(trusted) >= _PLENTY_PER_PICK * quota else rows
-            candidates.append(rows)
-        return Field(scored, candidates, samples.included)
+        offered = self._offered(samples, quotas, 1 / 2)
+        members = (offered[own] for own in class_members(samples.y[offered]))
+        candidates = [rows[distinct_rows(samples.X[rows])[0]] for rows in members]
+        return Field(samples.without(self.rejected_), candidates, samples.included)

@@ -25,6 +25,8 @@ from handful.rendering.tables import formatted
 _KINDS = {
     "foreign": "Foreign images",
     "labels": "Wrong labels",
+    "similar_labels": "Similar labels",
+    "near_copies": "Near-copies",
     "pixels": "Corrupted pixels",
     "occlusion": "Occlusion",
 }

@@ -8,6 +8,7 @@ from handful.core.folds import cap, draw_folds
 from handful.core.types import Floats, Indices
 from handful.methods.models.learner import Learner
 from handful.methods.selection.samples import Samples
+from handful.methods.selection.screening import copies_among
 
 TEACHER_FOLDS = 3
 _TRAINING_VALUES = 3_000_000
@@ -30,7 +31,8 @@ class Teacher:
         self._outputs = np.ones(len(samples.y)) if samples.values is None else samples.values.copy()
         self._pending, self._models = np.full(len(samples.y), -1), {}
         limit = int(np.clip(_TRAINING_VALUES // samples.X.shape[1], *_TRAINING_ROWS))
-        folds = draw_folds(samples.y, TEACHER_FOLDS, rng, always_train="singletons")
+        copies = copies_among(samples).groups
+        folds = draw_folds(samples.y, TEACHER_FOLDS, rng, copies=copies, always_train="singletons")
         for fold, (train, test) in enumerate(folds):
             train, self._pending[test] = cap(train, samples.y, limit, rng), fold
             self._models[fold] = learner.fit(samples.X[train], samples.targets[train])

@@ -1,0 +1,203 @@
+"""What is wrong with a dataset: the findings that `audit` and `select` share."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from handful.core.linear import take_rows
+from handful.core.progress import progress
+from handful.core.types import Array, Floats, Indices, Mask
+from handful.datasets.dataset import Dataset
+from handful.methods.quality.copies import Copies
+from handful.methods.quality.findings import FAR, OUTLIER_KINDS, SUSPICIOUS, examine
+from handful.methods.quality.labels import worth_reviewing
+from handful.methods.quality.values import doubt_values
+
+COLUMNS = ["index", "id", "label", "issue", "score", "detail"]
+
+_WORTH_A_LOOK = 2.5
+_TOO_MANY = 0.2
+
+
+def find_leaks(dataset: Dataset, copies: Copies) -> dict[int, tuple[int, str]]:
+    """For each test sample with a copy in training, return that copy and a phrase that names it."""
+    partners = _first_among(~dataset.test_mask, copies)
+    return {
+        row: (partner, f"{_verb(copies, row, partner)} the training sample {dataset.ids[partner]}")
+        for row in np.flatnonzero(dataset.test_mask & (partners >= 0)).tolist()
+        for partner in [int(partners[row])]
+    }
+
+
+class Inspection:
+    """Judges `rows` of a dataset, whose features are `X`. Any other rows can only be leaks.
+
+    Attributes
+    ----------
+    wrong_label, outlier : scores from 0 to 1 for every row of the dataset
+    suggested : the likeliest other label, or the predicted number, as text
+    """
+
+    def __init__(
+        self, dataset: Dataset, copies: Copies, rows: Indices, X: Floats, features: str
+    ) -> None:
+        progress("Looking for wrong labels and outliers")
+        self.dataset, self.copies, self.rows, self.X = dataset, copies, rows, X
+        self.features = features
+        # Pixels miss a photograph's class as often as a careless labeller would.
+        self._is_colour_pixels = dataset.samples.ndim == 4 and features != "embeddings"
+        self._log_odds, self._evidence = np.full((2, len(dataset)), -np.inf)
+        self._kinds, self._is_rare = np.zeros((2, len(dataset)), dtype=np.intp)
+        self.suggested = np.full(len(dataset), "", dtype=object)
+        has_label = dataset.labels[rows] != ""
+        for part in filter(len, map(np.flatnonzero, (has_label, ~has_label))):
+            self._judge(rows[part], take_rows(X, part))
+        self.wrong_label, self.outlier = expit(self._log_odds), expit(self._evidence - SUSPICIOUS)
+
+    @property
+    def has_judged_labels(self) -> bool:
+        return bool(np.isfinite(self._log_odds).any())
+
+    @cached_property
+    def duplicate_groups(self) -> Indices:
+        """For every row, the first of its copies. Rows of a table must agree as they were given."""
+        data, groups = self.dataset, self.copies.groups
+        keys = np.zeros((len(groups), 3), dtype=np.uint64)
+        keys[:, 0] = groups
+        if not data.is_images and data.contents is not None:
+            is_exact = np.bincount(groups, self.copies.originals != groups)[groups] == 0
+            keys[:, 1] = data.contents * is_exact
+        if data.target == "number":  # With another value, it is a repeated measurement.
+            keys[:, 2] = pd.factorize(data.labels)[0]
+        _, first, inverse = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+        return first[inverse]
+
+    @cached_property
+    def spreads(self) -> Floats:
+        """The standard deviation of each column of a table, or 1 if it has none."""
+        spreads = np.ma.masked_invalid(self.dataset.samples[:: 1 + len(self.X) // 5000]).std(axis=0)
+        return np.ma.masked_equal(spreads, 0).filled(1)
+
+    def samples(self) -> pd.DataFrame:
+        """`index, id, label, wrong_label, suggested_label, outlier, duplicate_group`."""
+        rows, groups = self.rows, self.duplicate_groups[self.rows]
+        has_copy = np.bincount(groups)[groups] > 1
+        numbers = pd.Series(
+            pd.factorize(groups[has_copy])[0] + 1, np.flatnonzero(has_copy), "Int64"
+        )
+        return self._named(rows).assign(
+            wrong_label=_rounded(self.wrong_label[rows]),
+            suggested_label=self.suggested[rows].astype(str),
+            outlier=_rounded(self.outlier[rows]),
+            duplicate_group=numbers,
+        )
+
+    @cached_property
+    def issues(self) -> pd.DataFrame:
+        """`COLUMNS`, worst first; then each issue's `row` and a copy's `partner`, or -1."""
+        skipped = [item for item in self.dataset.skipped if not item.reason.endswith("no label")]
+        unreadable = pd.DataFrame(skipped, columns=["index", "id", "label", "detail"]).assign(
+            issue="unreadable", score=1.0, row=-1, partner=-1
+        )
+        parts = [unreadable, self._leaks(), *self._suspects(), self._duplicates()]
+        table = pd.concat([part for part in parts if len(part)] or parts[1:2], ignore_index=True)
+        table = table.sort_values("score", ascending=False, kind="stable", ignore_index=True)
+        return table[[*COLUMNS, "row", "partner"]]
+
+    def _judge(self, rows: Indices, X: Floats) -> None:
+        data, groups = self.dataset, self.copies.groups[rows]
+        classes, y = np.unique(data.y[rows], return_inverse=True)
+        found = examine(X, y, groups)
+        self._log_odds[rows], self._evidence[rows] = found.log_odds, found.outlier
+        self._kinds[rows], self._is_rare[rows] = found.kinds, found.is_rare
+        if self._is_colour_pixels and np.mean(worth_reviewing(expit(found.log_odds))) > _TOO_MANY:
+            self._log_odds[rows], found.suggested[:] = -np.inf, -1
+        names = np.append(data.classes[classes], "")
+        self.suggested[rows] = names[found.suggested]
+        if data.target == "number" and data.labels[rows[0]]:
+            keys = np.column_stack([groups, data.targets[rows]])
+            _, first, twins = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+            odds, predicted = doubt_values(X[first], data.targets[rows[first]])
+            self._log_odds[rows] = odds[twins]
+            self.suggested[rows] = [f"{value:.6g}" for value in predicted[twins]]
+
+    def _suspects(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        # A wrong label puts a sample far from its class, and junk has no right label.
+        is_junk = (self._evidence > SUSPICIOUS) & (self._kinds != FAR)
+        is_wrong = worth_reviewing(self.wrong_label) & ~is_junk
+        wrong, odd = map(np.flatnonzero, (is_wrong, ~is_wrong & (self._evidence > _WORTH_A_LOOK)))
+        kinds = [OUTLIER_KINDS[kind] for kind in self._kinds[odd]]
+        if self.dataset.target != "classes":
+            kinds = [kind.replace("its class", "the others") for kind in kinds]
+        notes = np.where(self._is_rare[odd], ", with a few like it: perhaps only rare", "")
+        return (
+            self._table(
+                wrong, "wrong_label", self.wrong_label, "looks like " + self.suggested[wrong]
+            ),
+            self._table(
+                odd, "outlier", self.outlier, list(map(str.__add__, kinds, notes.tolist()))
+            ),
+        )
+
+    def _leaks(self) -> pd.DataFrame:
+        leaks = find_leaks(self.dataset, self.copies)
+        rows, partners = np.array(list(leaks), np.intp), [partner for partner, _ in leaks.values()]
+        details = [detail for _, detail in leaks.values()]
+        return self._copy_table(rows, np.array(partners, np.intp), "leak", details)
+
+    def _duplicates(self) -> pd.DataFrame:
+        """All but the first of each group, so that one is left when they are excluded."""
+        data = self.dataset
+        rows = np.setdiff1d(self.rows, np.array(list(find_leaks(data, self.copies)), np.intp))
+        _, first, inverse = np.unique(
+            self.duplicate_groups[rows], return_index=True, return_inverse=True
+        )
+        is_extra = first[inverse] != np.arange(len(rows))
+        rows, partners = rows[is_extra], rows[first[inverse]][is_extra]
+        details = [
+            f"{_verb(self.copies, row, partner)} {data.ids[partner]}"
+            + f", whose label is {data.labels[partner]}"
+            * bool(data.labels[partner] not in ("", own))
+            for row, partner, own in zip(rows, partners, data.labels[rows], strict=True)
+        ]
+        return self._copy_table(rows, partners, "duplicate", details)
+
+    def _copy_table(
+        self, rows: Indices, partners: Indices, issue: str, details: list[str]
+    ) -> pd.DataFrame:
+        return self._table(rows, issue, self.copies.certainty, details).assign(partner=partners)
+
+    def _table(
+        self, rows: Indices, issue: str, scores: Floats, details: Array | list[str]
+    ) -> pd.DataFrame:
+        detail = np.array(details, dtype=str)
+        return self._named(rows).assign(
+            issue=issue, score=_rounded(scores[rows]), detail=detail, row=rows, partner=-1
+        )
+
+    def _named(self, rows: Indices) -> pd.DataFrame:
+        data = self.dataset
+        columns = {"index": data.positions, "id": data.ids, "label": data.labels}
+        return pd.DataFrame({name: column[rows] for name, column in columns.items()})
+
+
+def _first_among(is_offered: Mask, copies: Copies) -> Indices:
+    """Return each row's first exact copy among the offered rows, else a near one, else -1."""
+    offered, found = np.flatnonzero(is_offered), []
+    for groups in (copies.originals, copies.groups):
+        first = np.full(len(groups), -1)
+        names, at = np.unique(groups[offered], return_index=True)
+        first[names] = offered[at]
+        found.append(first[groups])
+    return np.where(found[0] >= 0, *found)
+
+
+def _verb(copies: Copies, row: int, partner: int) -> str:
+    return "copies" if copies.originals[row] == copies.originals[partner] else "nearly copies"
+
+
+def _rounded(scores: Floats) -> Floats:
+    """Keep six digits, so that small scores still rank."""
+    return np.array([float(f"{score:.6g}") for score in scores])

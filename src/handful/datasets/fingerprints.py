@@ -1,0 +1,38 @@
+"""Hashes that know a sample by its content. Sheets store them, so they must never change."""
+
+from collections.abc import Iterable
+from hashlib import blake2b
+
+import numpy as np
+
+from handful.core.distances import row_blocks
+from handful.core.types import Array
+from handful.datasets.dataset import Dataset
+
+
+def hash_all(items: Iterable[bytes]) -> Array:
+    return np.frombuffer(b"".join(blake2b(item, digest_size=8).digest() for item in items), "<u8")
+
+
+def number_codes(values: Array) -> Array:
+    """Keep seven digits, which survive a spreadsheet; and one spelling of zero and of a gap."""
+    with np.errstate(over="ignore"):
+        return np.where(np.isnan(values), np.nan, values + 0.0).astype("<f4").view("<u4")
+
+
+def text_codes(values: Array) -> Array:
+    distinct, inverse = np.unique(values, return_inverse=True)
+    return hash_all(text.encode() for text in distinct.tolist()).astype("<u4")[inverse]
+
+
+def hash_rows(codes: Array) -> Array:
+    return hash_all(row.tobytes() for row in codes)
+
+
+def fingerprints(dataset: Dataset) -> Array:
+    """Spell each sample's hash with a letter first, so that no spreadsheet sees a number."""
+    hashes, samples = dataset.contents, dataset.samples
+    if hashes is None and len(dataset):
+        blocks = row_blocks(len(samples), samples[0].size)
+        hashes = np.concatenate([hash_rows(number_codes(samples[rows])) for rows in blocks])
+    return np.array([f"h{value:016x}" for value in ([] if hashes is None else hashes)], dtype=str)

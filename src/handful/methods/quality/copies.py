@@ -1,0 +1,152 @@
+"""Finds copies: samples that are equal, or nearer to each other than chance would put them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.stats import false_discovery_control
+
+from handful.core.distances import row_blocks
+from handful.core.duplicates import first_copies
+from handful.core.graph import components, neighbour_graph
+from handful.core.linear import take_rows
+from handful.core.types import Array, Floats, Indices, Mask
+from handful.methods.quality.spaces import flags_levelled, measurements, narrowed
+
+NEIGHBOURS = 25
+_BACKGROUND = 5
+_CHANCE = 1 / 64
+_PAIR_RATIO = 0.82
+_GROUP_RATIO = 0.5
+_FALSE_DISCOVERIES = 0.05
+
+
+class Links(NamedTuple):
+    """Pairs of near-copies. `ratios` are their distances, over that to the samples around."""
+
+    first: Indices
+    second: Indices
+    ratios: Floats
+
+    def where(self, is_kept: Mask) -> "Links":
+        return Links(self.first[is_kept], self.second[is_kept], self.ratios[is_kept])
+
+
+@dataclass(frozen=True)
+class Copies:
+    """Which samples are copies of each other.
+
+    Attributes
+    ----------
+    groups : for each sample, the first of its copies and near-copies, or itself
+    originals : likewise, for exact copies alone
+    certainty : 1 for a sample with an exact copy, less for a near-copy, 0 without either
+    n_ordinary : how many samples equal an earlier one only because the data is coarse
+    """
+
+    groups: Indices
+    originals: Indices
+    certainty: Floats
+    n_ordinary: int
+
+    @classmethod
+    def of(cls, equals: Indices, is_ordinary: Mask, links: list[Links], y: Indices) -> "Copies":
+        """Join exact copies and links into groups. `equals` are each row's first equal row."""
+        rows = np.arange(len(y))
+        originals = np.where(is_ordinary, rows, equals)
+        first, second, ratios = map(np.concatenate, zip(*links, strict=True))
+        groups = components(len(y), np.r_[rows, first], np.r_[originals, second])
+        # Most of a class is a tight class, or a chain of small steps through it.
+        distinct = np.flatnonzero(originals == rows)
+        cells, counts = np.unique(np.c_[groups, y][distinct], axis=0, return_counts=True)
+        is_class = counts > np.maximum(np.bincount(y[distinct])[cells[:, 1]] / 2, 1)
+        is_undone = np.isin(groups, cells[is_class, 0])
+        certainty = np.zeros(len(y))
+        np.maximum.at(certainty, np.r_[first, second], 1 - np.r_[ratios, ratios] ** 4)
+        certainty[is_undone] = 0
+        certainty[np.bincount(originals)[originals] > 1] = 1
+        n_ordinary = int((is_ordinary & (equals != rows)).sum())
+        return cls(np.where(is_undone, originals, groups), originals, certainty, n_ordinary)
+
+
+def find_copies(X: Floats, y: Indices, given: Array | None = None) -> Copies:
+    """Find the copies among the rows of `X`. `given` are those rows before any gap was filled."""
+    equals = first_copies(X if given is None else given)
+    is_ordinary = is_coincidence(X, equals)
+    links = near_copies(X)
+    links = links.where(~is_ordinary[links.first] & ~is_ordinary[links.second])
+    return Copies.of(equals, is_ordinary, [links], y)
+
+
+def is_coincidence(X: Floats, equals: Indices) -> Mask:
+    """Mark the rows that have an equal one, where coarse values explain that better than copying.
+
+    The chance of a coincidence is that of a neighbour agreeing with the row in every column.
+    """
+    distinct, counts = np.unique(equals, return_counts=True)
+    repeated = np.flatnonzero(counts > 1)
+    if len(repeated) == 0 or len(distinct) == 1:
+        return np.zeros(len(X), dtype=bool)
+    X = take_rows(X, distinct)
+    neighbours = neighbour_graph(narrowed(flags_levelled(X)), 2 * _BACKGROUND)[0]
+    gaps = np.diff(np.sort(X[:: 1 + X.size // 2**22], axis=0), axis=0)
+    steps = gaps.min(axis=0, where=gaps > 0, initial=np.ptp(X) or 1)
+    chances = np.ones(len(X))
+    for block in row_blocks(len(repeated), neighbours.shape[1] * X.shape[1]):
+        rows = repeated[block]
+        offsets = np.abs(X[neighbours[rows]] - X[rows, None])
+        on_grid = steps / (2 * offsets.max(axis=1) + steps)
+        agreement = np.maximum((offsets == 0).mean(axis=1), on_grid)
+        chances[rows] = (neighbours.shape[1] * agreement.prod(axis=1)).clip(max=1)
+    return np.isin(equals, distinct[repeated[false_discovery_control(chances)[repeated] > 0.5]])
+
+
+def near_copies(X: Floats) -> Links:
+    """Link the rows that lie before a jump in each other's sorted distances."""
+    X = measurements(X)
+    rows = np.unique(first_copies(X))
+    X = take_rows(X, rows)
+    neighbours, distances = neighbour_graph(narrowed(X), NEIGHBOURS)
+    first, second, ratios = before_a_jump(neighbours, distances)
+    # In few dimensions some pair is always very close. Columns that are equal all around are none.
+    chances, firsts = np.ones(len(X)), np.unique(first)
+    dimensions = np.zeros(len(X))
+    for block in row_blocks(len(firsts), NEIGHBOURS * X.shape[1]):
+        own = firsts[block]
+        dimensions[own] = (X[neighbours[own]] != X[own, None]).sum(axis=2).mean(axis=1)
+    np.minimum.at(chances, first, _BACKGROUND * ratios ** dimensions[first])
+    is_sure = false_discovery_control(chances) <= _FALSE_DISCOVERIES
+    return Links(rows[first], rows[second], ratios).where(is_sure[first] & is_sure[second])
+
+
+def before_a_jump(neighbours: Indices, distances: Floats) -> Links:
+    """Return, in both directions, the pairs that are too close for the samples around them.
+
+    Where samples fill m dimensions, a distance is under r times the next few with a chance of
+    about r to the m. Each sample's m comes from how fast its outer distances grow.
+    """
+    n_inner = distances.shape[1] - _BACKGROUND
+    if n_inner < 1:
+        return Links(np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0))
+    distances = distances + 1e-9 * distances[:, -1:] + 1e-300
+    sums = np.cumsum(distances, axis=1)
+    jumps = np.log(
+        _BACKGROUND * distances[:, :n_inner] / (sums[:, _BACKGROUND:] - sums[:, :n_inner])
+    )
+    growth = np.log2(distances[:, -1] / distances[:, distances.shape[1] // 2 - 1])  # It is 1 / m.
+    by_chance = np.log(_CHANCE) * np.maximum(growth, np.median(growth)).clip(max=1 / 2)
+    # In many dimensions a slight lead is no accident, but nor is it a copy; still less for a group.
+    by_size = np.log(np.maximum(_PAIR_RATIO ** np.arange(1, n_inner + 1), _GROUP_RATIO))
+    margins = jumps - np.minimum(by_chance[:, None], by_size)
+
+    # A neighbour is judged by the best jump at or after it, as seen from both of its ends.
+    best = np.minimum.accumulate(margins[:, ::-1], axis=1)[:, ::-1]
+    deepest = np.minimum.accumulate(jumps[:, ::-1], axis=1)[:, ::-1]
+    first, slots = np.nonzero(best < 0)
+    second = neighbours[first, slots]
+    is_back = neighbours[second, :n_inner] == first[:, None]
+    back = is_back.argmax(axis=1)
+    kept = is_back.any(axis=1) & (best[first, slots] + best[second, back] < 0)
+    ratios = np.exp((deepest[first, slots] + deepest[second, back]) / 2)[kept]
+    first, second = first[kept], second[kept]
+    return Links(np.r_[first, second], np.r_[second, first], np.r_[ratios, ratios])
