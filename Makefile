@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint envs/requirements.txt --editable
 
-.PHONY: run test lint site benchmarks
+.PHONY: run test lint site benchmarks quality
 
 run: .venv/installed ## The offline default run. Pass Snakemake's arguments in ARGS.
 	$(BIN)/handful run $(ARGS)
@@ -24,6 +24,10 @@ site: .venv/installed-dev ## The manual with its API reference, in site/. A brok
 benchmarks: .venv/installed .venv-peers/installed ## Measures, and remakes docs/performance.md.
 	$(BIN)/python -m benchmarks $(ARGS)
 	$(BIN)/handful run docs/performance.md
+
+quality: .venv/installed .venv-peers/installed ## Measures `audit`; it needs the embeddings extra.
+	$(BIN)/python -m benchmarks.quality $(ARGS)
+	$(BIN)/handful run docs/results.md
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

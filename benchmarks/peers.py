@@ -59,6 +59,45 @@ def fasterpam(X, count):
     return solve
 
 
+def _probabilities(X, y):
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import cross_val_predict
+
+    model = LogisticRegression(C=10, max_iter=300)
+    return cross_val_predict(model, X, y, cv=5, method="predict_proba")
+
+
+def cleanlab_labels(X, y):
+    from cleanlab.filter import find_label_issues
+    from cleanlab.rank import get_label_quality_scores
+
+    def find():
+        beliefs = _probabilities(X, y)
+        return {
+            "scores": 1 - get_label_quality_scores(y, beliefs),
+            "is_listed": find_label_issues(y, beliefs, n_jobs=1),
+            "beliefs": beliefs,
+            "is_off_diagonal": find_label_issues(
+                y, beliefs, filter_by="confident_learning", n_jobs=1
+            ),
+        }
+
+    return find
+
+
+def cleanlab_datalab(X, y):
+    from cleanlab import Datalab
+
+    def find():
+        lab = Datalab({"y": y}, label_name="y", verbosity=0)
+        kinds = {name: {} for name in ("label", "outlier", "near_duplicate")}
+        lab.find_issues(features=X, issue_types=kinds)
+        sets = lab.get_issues("near_duplicate").near_duplicate_sets
+        return {"first_copies": np.array([min(rows, default=len(X)) for rows in sets])}
+
+    return find
+
+
 if __name__ == "__main__":
     with np.load(sys.argv[2]) as stored:
         call = globals()[sys.argv[1]](**{key: value[()] for key, value in stored.items()})

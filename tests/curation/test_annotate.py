@@ -1,8 +1,14 @@
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
+from sklearn.datasets import load_breast_cancer
 from support import write_digits
+
+import handful as hf
+from handful.curation.inputs import load_input
+from handful.datasets.fingerprints import fingerprints
 
 NAMES = ["-1", "=1+1", "naïve 猫"]
 
@@ -95,3 +101,45 @@ def test_a_sheet_named_like_the_output_is_not_overwritten(handful, truth):
     with pytest.raises(SystemExit, match="in the way"):
         handful("annotate", "rows.csv", "--labels", "labels.csv", "--out", ".")
     assert Path("labels.csv").read_text() == "index,label\n0,a\n100,b\n"
+
+
+def test_a_sheet_follows_its_rows_when_the_table_is_sorted_and_refuses_an_edit(handful, truth):
+    handful("annotate", "rows.csv", "--suggest", 9, "--out", "out")
+    filled("out/to_label.csv", truth).to_csv("sheet.csv", index=False)
+    rows = pd.read_csv("rows.csv").sort_values("ash")
+    rows.iloc[:, ::-1].to_csv("rows.csv", index=False)
+    handful("annotate", "rows.csv", "--labels", "sheet.csv", "--out", "out")
+    assert (labels().label == truth[rows.index].to_numpy()).mean() > 0.88
+
+    rows.sort_index().assign(ash=rows.ash + 1).to_csv("rows.csv", index=False)
+    with pytest.raises(SystemExit, match="as it was when the sheet was made"):
+        handful("annotate", "rows.csv", "--labels", "sheet.csv", "--out", "out")
+    pd.read_csv("sheet.csv").drop(columns="fingerprint").to_csv("sheet.csv", index=False)
+    assert "9 given" in handful("annotate", "rows.csv", "--labels", "sheet.csv", "--out", "out")
+
+
+def test_fingerprints_never_change(tmp_path):
+    table = pd.DataFrame({"id": [1, 2], "size": [0.1, None], "kind": ["é", "b"], "n": [3, 4]})
+    (tmp_path / "dot.pgm").write_bytes(b"P5 1 1 255 a")
+    found = [fingerprints(load_input(data))[0] for data in (table, np.eye(2), tmp_path)]
+    assert found == ["h95d98a88bb409310", "h5f24cbe05e804edf", "ha02d827599f0a32f"]
+
+
+def test_the_estimate_is_near_the_true_accuracy_and_asking_about_one_class_does_no_harm():
+    X, y = load_breast_cancer(return_X_y=True)
+    sheet, accuracies = hf.annotate(X, suggest=30).to_label, []
+    for _ in range(4):
+        result = hf.annotate(X, labels=sheet.assign(label=y[sheet["index"]]))
+        sheet, spread = result.to_label, result.labels.query("source != 'given'")
+        accuracies.append(np.mean(spread.label.astype(int) == y[spread["index"]]))
+        value, low, high = result.accuracy
+        assert value == pytest.approx(accuracies[-1], abs=0.08)
+        assert low < value < high < low + 0.35
+        assert f"About {value:.0%} of the spread labels" in result.summary
+    assert min(accuracies) > 0.9
+
+
+def test_the_estimate_is_near_chance_for_labels_that_mean_nothing():
+    X = np.random.default_rng(0).normal(size=(500, 5))
+    assert hf.annotate(X, labels={row: row % 4 for row in range(100)}).accuracy[0] < 0.35
+    assert hf.annotate(X, labels={0: "a", 1: "b"}).accuracy is None

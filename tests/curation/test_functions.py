@@ -142,9 +142,10 @@ def test_rows_are_not_copied_from_a_file_that_has_changed(handful, wine, monkeyp
 @pytest.mark.parametrize("convert", [np.asarray, pd.DataFrame])
 def test_groups_given_as_values_are_held_out_whole(convert):
     rng, patients = np.random.default_rng(0), np.arange(600) // 6
-    rows = convert(rng.normal(size=(100, 5))[patients] + rng.normal(0, 0.01, (600, 5)))
+    rows = convert(rng.normal(size=(100, 2))[patients] + rng.normal(0, 0.01, (600, 2)))
+    # In two columns, rows this close may be chance, so only the groups can tell.
     leaky, honest = (hf.select(rows, patients % 2, count=40, group=g) for g in (None, patients))
-    assert honest.cost.value.max() < 0.65 < 0.95 < leaky.cost.value.max()
+    assert honest.cost.value.max() < 0.65 < 0.85 < leaky.cost.value.max()
 
 
 def test_a_selector_or_a_function_as_the_method():

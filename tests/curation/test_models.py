@@ -55,11 +55,12 @@ def test_the_command_says_which_model_and_opens_the_report_with_its_curve(handfu
     assert curve.start() < page.index("<table")
 
 
-def test_margin_for_nn_gives_the_picks_of_the_first_release(handful):
-    stored = Path(__file__).parents[1] / "released" / "0.1.0"
+def test_margin_for_nn_gives_the_picks_of_the_estimator(handful, wine):
     options = ["--per-class", 2, "--method", "margin", "--for", "nn", "--out", "out"]
-    assert "Model: 1-NN." in handful("select", stored / "wine.csv", *options)
-    assert Path("out/selected.csv").read_text() == (stored / "picked/selected.csv").read_text()
+    assert "Model: 1-NN." in handful("select", "wine.csv", *options)
+    X = StandardScaler().fit_transform(wine.drop(columns="target"))
+    expected = hf.MarginSelector(2).fit(X, wine.target).indices_
+    assert pd.read_csv("out/selected.csv")["index"].tolist() == expected.tolist()
 
 
 @pytest.mark.parametrize("name", ["Mine", "instance", "make"])

@@ -114,7 +114,14 @@ def test_images_with_awkward_names_and_a_broken_file(handful, tmp_path):
     handful("select", "photos", "--per-class", 2, "--out", "out", "--copy")
     assert set(selected().label) == {"'=1+1" if name == "=1+1" else name for name in AWKWARD}
     rejected = pd.read_csv("out/rejected.csv")
-    assert rejected.columns.tolist() == ["index", "id", "label", "reason"]
+    assert rejected.columns.tolist() == [
+        "index",
+        "id",
+        "label",
+        "reason",
+        "score",
+        "suggested_label",
+    ]
     assert rejected.set_index("id").reason["<b>/0-0.png"].startswith("unreadable")
     page = Path("out/report.html").read_text()
     assert "&lt;b&gt;/0-0.png" in page

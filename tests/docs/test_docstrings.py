@@ -14,8 +14,9 @@ from handful.datasets.dataset import Dataset
 PUBLIC = {name: getattr(handful, name) for name in handful.__all__} | {"Dataset": Dataset}
 CLASSES = [name for name, item in PUBLIC.items() if isclass(item)]
 METHODS = [n for n in CLASSES if issubclass(PUBLIC[n], BaseEstimator) and not isabstract(PUBLIC[n])]
+RESULTS = ("Annotation", "Audit", "Selection")
 # Users are handed these, or raise them; they pass no parameters of ours.
-WITHOUT_PARAMETERS = {"Annotation", "NotApplicableError", "Selection", "SelectionWarning"}
+WITHOUT_PARAMETERS = {*RESULTS, "NotApplicableError", "SelectionWarning"}
 
 
 def sections(name):
@@ -40,6 +41,6 @@ def test_every_method_names_its_source(name):
 def test_its_example_runs_and_prints_what_it_shows(name):
     text = "\n".join(part for _, part in sections(name)["examples"])
     test = doctest.DocTestParser().get_doctest(text, {"handful": handful, "np": np}, name, None, 0)
-    assert name in text or name in ("Annotation", "Selection")
+    assert name in text or name in RESULTS
     assert any(example.want for example in test.examples), "It should show a result."
     assert doctest.DocTestRunner(verbose=False).run(test).failed == 0

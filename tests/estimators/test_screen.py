@@ -5,6 +5,7 @@ import pytest
 from scipy.spatial.distance import cdist
 from scipy.special import expit
 from sklearn.datasets import load_digits
+from sklearn.preprocessing import StandardScaler
 
 from handful import DSMRS, KMedoids, MarginSelector, RandomSelector, Screened
 from handful.datasets.readers.bundled import photo_film
@@ -48,16 +49,17 @@ def test_noisy_binary_data_keeps_every_class():
 
 
 def test_little_of_clean_data_is_rejected():
-    assert len(rejected(DIGITS, LABELS)) < 0.03 * len(DIGITS)
+    assert len(rejected(DIGITS, LABELS)) < 0.02 * len(DIGITS)
 
 
 def test_wrong_labels_and_noise_are_rejected_with_their_reasons():
     rng, X, y = np.random.default_rng(0), DIGITS.copy(), LABELS.copy()
-    y[:100] = (y[:100] + rng.integers(1, 10, 100)) % 10
-    X[100:150] = rng.uniform(0, 16, (50, 64))
+    wrong, noise, _ = np.split(rng.permutation(len(y)), [100, 150])
+    y[wrong] = (y[wrong] + rng.integers(1, 10, 100)) % 10
+    X[noise] = rng.uniform(0, 16, (50, 64))
     reasons = rejected(X, y)
-    assert sum(reasons.get(row) == "fits another class" for row in range(100)) >= 85
-    assert set(range(100, 150)) <= set(reasons)
+    assert sum(reasons.get(row) == "fits another class" for row in wrong) >= 85
+    assert set(noise) <= set(reasons)
 
 
 def test_a_heap_of_noise_is_no_true_group_even_without_labels():
@@ -67,6 +69,64 @@ def test_a_heap_of_noise_is_no_true_group_even_without_labels():
     suspects = np.flatnonzero(screened.outlier_scores_[:100] > 3)
     assert len(suspects) > 50
     assert set(suspects) <= set(screened.rejected_)
+
+
+def test_rare_categories_and_a_small_far_subgroup_stay():
+    rng, y = np.random.default_rng(0), np.arange(1008) % 2
+    X = rng.normal(size=(1008, 6)) + 2 * y[:, None]
+    X[1000:], y[1000:] = X[:16:2] - 6, 0
+    categories = np.eye(4)[np.where(np.arange(1008) < 36, np.arange(1008) % 3 + 1, 0)]
+    rows = set(rejected(StandardScaler().fit_transform(np.hstack([X, categories])), y))
+    assert rows.isdisjoint([*range(36), *range(1000, 1008)])
+
+
+def test_many_gross_outliers_do_not_hide_each_other():
+    rng, y = np.random.default_rng(0), np.arange(600) % 2
+    X = rng.normal(size=(600, 8)) + 3 * y[:, None]
+    X[:120] = rng.uniform(-40, 40, (120, 8))
+    assert set(rejected(X, y)) == set(range(120))
+
+
+def test_a_row_that_breaks_its_classs_pattern_is_rejected_though_it_is_not_far():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(400, 2)) @ rng.normal(size=(2, 12)) + rng.normal(0, 0.05, (400, 12))
+    X[0] = rng.normal(size=12)
+    assert rejected(X)[0] == "far from its class"
+
+
+def test_a_row_that_keeps_the_pattern_is_rejected_if_it_is_far():
+    rng = np.random.default_rng(0)
+    axes = np.linalg.qr(rng.normal(size=(40, 40)))[0][:10]
+    X = rng.normal(size=(600, 10)) @ axes + rng.normal(0, 0.3, (600, 40))
+    X[0] += 10 * axes[0]
+    assert 0 in rejected(X)
+
+
+def test_speckled_images_are_noisy():
+    X = np.kron(DIGITS[:900].reshape(-1, 8, 8), np.ones((2, 2))).reshape(900, -1)
+    X = (
+        X
+        + np.random.default_rng(0).normal(size=X.shape)
+        * np.where(np.arange(900) < 200, 2, 0.3)[:, None]
+    )
+    reasons = rejected(X, LABELS[:900])
+    assert sum(reasons.get(row) == "noisy" for row in range(200)) > 180
+
+
+def test_a_heap_of_foreign_samples_under_all_labels_is_rejected():
+    rng, X = np.random.default_rng(0), DIGITS[:1200].copy()
+    X[:200] = DIGITS.mean(axis=0)[::-1] + rng.normal(size=(200, 3)) @ rng.normal(size=(3, 64))
+    reasons = rejected(X, LABELS[:1200])
+    assert sum(reasons.get(row) == "among outliers" for row in range(200)) > 180
+
+
+def test_a_class_with_plenty_passes_over_its_doubtful_samples():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(500, 60))
+    X[:25] *= 1.28
+    selector = DSMRS(5).fit(X)
+    assert (selector.outlier_scores_ > 2).sum() > len(selector.rejected_) + 5
+    assert selector.outlier_scores_[selector.indices_].max() <= 2
 
 
 def test_a_films_short_shots_survive():

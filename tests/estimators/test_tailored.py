@@ -150,13 +150,16 @@ def test_every_named_model_learns_more_from_its_picks_than_from_random_ones(name
 
 @pytest.mark.parametrize("name", [name for name, model in MODELS.items() if model.regressor])
 def test_a_numeric_target_in_any_unit(name):
-    points, y = make_friedman1(800, 5, random_state=0)
-    points, y = StandardScaler().fit_transform(points), 1e5 * y + 1e7
-    train, test = (points[::2], y[::2]), (points[1::2], y[1::2])
-    score = partial(on_test_set, Learner.of(name, None, 0).estimator, train=train, test=test)
-    picks = TailoredSelector(name, 30, n_fits=0).fit(*train).indices_
-    assert len(set(picks)) == 30
-    assert score(picks) > 0.02 + np.mean([score(np.arange(30) + 30 * i) for i in range(5)])
+    leads = []
+    for seed in range(3):
+        points, y = make_friedman1(800, 5, random_state=seed)
+        points, y = StandardScaler().fit_transform(points), 1e5 * y + 1e7
+        train, test = (points[::2], y[::2]), (points[1::2], y[1::2])
+        score = partial(on_test_set, Learner.of(name, None, 0).estimator, train=train, test=test)
+        picks = TailoredSelector(name, 30, n_fits=0).fit(*train).indices_
+        assert len(set(picks)) == 30
+        leads.append(score(picks) - np.mean([score(np.arange(30) + 30 * i) for i in range(5)]))
+    assert np.mean(leads) > 0.02
 
 
 def test_the_recorded_score_is_the_models_own_and_polishing_raises_it():

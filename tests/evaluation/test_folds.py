@@ -18,3 +18,22 @@ def test_every_fold_trains_on_every_class_and_tests_its_share(always_train, held
         assert sorted([*train, *test]) == list(range(len(Y)))
         assert set(Y[train]) == {0, 1, 2, 3}
         assert np.abs(np.bincount(Y[test], minlength=4) - np.divide(held_out, 4)).max() < 1
+
+
+@pytest.mark.parametrize("always_train", [None, "singletons", "one per class"])
+@pytest.mark.parametrize("has_groups", [False, True])
+def test_no_copy_of_a_training_sample_is_tested(always_train, has_groups):
+    rng = np.random.RandomState(0)
+    y, copies = rng.randint(3, size=200), rng.randint(120, size=200)
+    groups = np.arange(200) // 10 if has_groups else None
+    folds = draw_folds(y, 4, rng, groups, copies=copies, always_train=always_train)
+    for train, test in folds:
+        assert len(test) > 5
+        assert set(copies[train]).isdisjoint(copies[test])
+        assert has_groups or len(train) + len(test) == 200
+
+
+def test_a_class_that_only_copies_another_still_always_trains():
+    y, copies = np.r_[np.zeros(20, int), 1], np.r_[np.arange(20), 0]
+    folds = draw_folds(y, 4, np.random.RandomState(0), copies=copies, always_train="singletons")
+    assert all(20 in train for train, _ in folds)

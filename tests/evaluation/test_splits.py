@@ -62,7 +62,7 @@ def test_repeated_test_rows_are_counted():
 )
 def test_contamination_changes_its_share_in_its_way(kind, changed):
     before, foreign = DATA.samples.copy(), RNG.random((50, 16, 16, 3))
-    corrupt = None if kind == "labels" else partial(corrupt_images, kind=kind, foreign=foreign)
+    corrupt = kind if kind == "labels" else partial(corrupt_images, kind=kind, foreign=foreign)
     corrupted = contaminate(DATA.samples, LABELS, 0.3, np.random.RandomState(0), corrupt)
     assert corrupted.is_outlier.sum() == 30
     assert np.array_equal(DATA.samples, before)
@@ -70,3 +70,23 @@ def test_contamination_changes_its_share_in_its_way(kind, changed):
     if changed:
         share = (corrupted.samples != before[corrupted.is_outlier]).mean()
         assert share == pytest.approx(changed, abs=0.03)
+
+
+@pytest.mark.parametrize("rule", [{"per_class": 7}, {"share": 0.5}, {"folds": 3}])
+def test_copies_stay_on_one_side_and_few_are_lost(rule):
+    data, copies = Dataset.of(np.zeros((120, 1)), np.arange(120) // 60), np.arange(120) // 3 * 3
+    for train, test in draw_splits(data, 0, **rule, repeats=3, copies=copies):
+        assert set(copies[train]).isdisjoint(copies[test])
+        assert len(train) + len(test) >= 120 - 2 * 2
+        assert len(train) == 14 or "per_class" not in rule
+
+
+def test_similar_labels_go_to_the_nearest_class_and_near_copies_come_in_bursts():
+    y = np.arange(300) % 3
+    X = np.random.default_rng(0).normal(size=(300, 20)) + np.array([0, 1, 5])[y, None]
+    similar = contaminate(X, y, 0.2, np.random.RandomState(0), "similar_labels")
+    assert np.array_equal(similar.y, np.where(similar.is_outlier, np.array([1, 0, 1])[y], y))
+    bursts = contaminate(X, y, 0.2, np.random.RandomState(0), "near_copies")
+    gaps = np.sort(np.linalg.norm(bursts.samples[:, None] - bursts.samples, axis=2))
+    assert (bursts.is_outlier.sum(), bursts.y is y) == (60, True)
+    assert 0 < gaps[:, 1].min() < gaps[:, 4].max() < 1

@@ -1,7 +1,5 @@
 """The selectors' claims. `pytest -rP` shows the figures."""
 
-from functools import partial
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,9 +9,8 @@ from sklearn.svm import SVC
 
 import handful
 from benchmarks import data
+from benchmarks.junk import spoiled
 from handful.core.linear import unit_rows
-from handful.datasets.contamination import contaminate
-from handful.datasets.corruption import corrupt_images
 from handful.datasets.features.columns import Standardised
 from handful.datasets.features.pixels import Pixels
 from handful.evaluation.splits import draw_splits
@@ -69,29 +66,15 @@ def test_margin_selection_on_dirty_fashion():
     assert np.mean(leads) >= 3
 
 
-@pytest.mark.parametrize(("name", "size", "budget"), [("usps", 200, 10), ("yaleb", 51, 7)])
-def test_dsmrs_picks_at_most_half_the_outliers_of_smrs(name, size, budget):
-    dataset, foreign = handful.load_dataset(name), handful.load_dataset("coil20").samples
-    train, _ = next(draw_splits(dataset, 0, per_class=size))
+def test_dsmrs_picks_under_one_outlier_in_a_hundred_and_at_most_half_those_of_smrs():
     shares = {handful.SMRS: [], handful.DSMRS: []}
-    for kind in ("foreign", "labels", "pixels", "occlusion"):
-        images, rng = dataset.samples[train], np.random.RandomState(0)
-        corrupt = kind if kind == "labels" else partial(corrupt_images, kind=kind, foreign=foreign)
-        corrupted = contaminate(images, dataset.y[train], 0.1, rng, corrupt)
-        if corrupted.samples is not None:
-            images[corrupted.is_outlier] = corrupted.samples
-        for selector, found in shares.items():
-            picks = selector(budget).fit(Pixels().transform(images), corrupted.y).indices_
-            found.append(corrupted.is_outlier[picks].mean())
+    for name, size, budget in [("usps", 200, 10), ("yaleb", 51, 7)]:
+        for kind in ("foreign", "labels", "pixels", "occlusion"):
+            X, y, is_outlier = spoiled(name, size, kind)
+            for selector, found in shares.items():
+                found.append(is_outlier[selector(budget).fit(X, y).indices_].mean())
     print(shares)
-    assert np.mean(shares[handful.DSMRS]) <= np.mean(shares[handful.SMRS]) / 2
-
-
-@pytest.mark.parametrize("name", [*SIX_SETS, "mnist", "fashion_mnist"])
-def test_the_screen_rejects_little_of_a_clean_set(name):
-    X, y = data.split(name, per_class=SIX_SETS.get(name, (400,))[0], max_test=10)[:2]
-    print(share := len(handful.Screened(handful.AllData()).fit(X, y).rejected_) / len(X))
-    assert share < 0.05
+    assert np.mean(shares[handful.DSMRS]) < min(0.01, np.mean(shares[handful.SMRS]) / 2)
 
 
 @pytest.mark.parametrize(

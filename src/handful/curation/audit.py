@@ -81,8 +81,8 @@ def audit(
     >>> y[3], X[100] = 2, X[90]
     >>> handful.audit(X, y).issues.head(2)[["index", "issue", "detail"]]
        index        issue        detail
-    0    100    duplicate     copies 90
-    1      3  wrong_label  looks like 0
+    0      3  wrong_label  looks like 0
+    1    100    duplicate     copies 90
     """
     check_shared(features, model, seed)
     dataset = load_input(

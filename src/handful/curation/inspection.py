@@ -156,13 +156,16 @@ class Inspection:
         )
         is_extra = first[inverse] != np.arange(len(rows))
         rows, partners = rows[is_extra], rows[first[inverse]][is_extra]
+        ours, theirs = data.labels[rows], data.labels[partners]
+        is_conflict = (ours != theirs) & (ours != "") & (theirs != "")
         details = [
             f"{_verb(self.copies, row, partner)} {data.ids[partner]}"
-            + f", whose label is {data.labels[partner]}"
-            * bool(data.labels[partner] not in ("", own))
-            for row, partner, own in zip(rows, partners, data.labels[rows], strict=True)
+            + (f", whose label is {data.labels[partner]}" if differs else "")
+            for row, partner, differs in zip(rows, partners, is_conflict, strict=True)
         ]
-        return self._copy_table(rows, partners, "duplicate", details)
+        table = self._copy_table(rows, partners, "duplicate", details)
+        # A copy that agrees on the label does the least harm, and should not bury the rest.
+        return table.assign(score=table.score / np.where(is_conflict, 1, 2))
 
     def _copy_table(
         self, rows: Indices, partners: Indices, issue: str, details: list[str]

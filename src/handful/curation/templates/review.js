@@ -39,7 +39,7 @@ function samplesOf({ samples, columns }) {
   if (!columns) {
     const figure = ({ image, id, label }) =>
       make("figure", {}, make("img", { src: image, alt: id }),
-        make("figcaption", {}, make("b", {}, label), " ", id));
+        make("figcaption", {}, make("b", {}, label), make("div", {}, id)));
     return make("div", { className: "samples" }, ...samples.map(figure));
   }
   const line = (tag, cells) =>

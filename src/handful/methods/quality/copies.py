@@ -13,11 +13,14 @@ from handful.core.linear import take_rows
 from handful.core.types import Array, Floats, Indices, Mask
 from handful.methods.quality.spaces import flags_levelled, measurements, narrowed
 
-NEIGHBOURS = 25
+NEIGHBOURS = 64
+_AROUND = 25
 _BACKGROUND = 5
 _CHANCE = 1 / 64
 _PAIR_RATIO = 0.82
 _GROUP_RATIO = 0.5
+_LARGE_GROUP_RATIO = 0.125
+_SMALL_BURST = 8
 _FALSE_DISCOVERIES = 0.05
 
 
@@ -56,10 +59,11 @@ class Copies:
         originals = np.where(is_ordinary, rows, equals)
         first, second, ratios = map(np.concatenate, zip(*links, strict=True))
         groups = components(len(y), np.r_[rows, first], np.r_[originals, second])
-        # Most of a class is a tight class, or a chain of small steps through it.
+        # Most of a class, or much of the data, is a tight cluster or a chain of small steps.
         distinct = np.flatnonzero(originals == rows)
         cells, counts = np.unique(np.c_[groups, y][distinct], axis=0, return_counts=True)
-        is_class = counts > np.maximum(np.bincount(y[distinct])[cells[:, 1]] / 2, 1)
+        half = np.maximum(np.bincount(y[distinct])[cells[:, 1]] / 2, 1)
+        is_class = counts > np.minimum(half, max(len(distinct) / _SMALL_BURST, _SMALL_BURST))
         is_undone = np.isin(groups, cells[is_class, 0])
         certainty = np.zeros(len(y))
         np.maximum.at(certainty, np.r_[first, second], 1 - np.r_[ratios, ratios] ** 4)
@@ -111,9 +115,9 @@ def near_copies(X: Floats) -> Links:
     # In few dimensions some pair is always very close. Columns that are equal all around are none.
     chances, firsts = np.ones(len(X)), np.unique(first)
     dimensions = np.zeros(len(X))
-    for block in row_blocks(len(firsts), NEIGHBOURS * X.shape[1]):
+    for block in row_blocks(len(firsts), _AROUND * X.shape[1]):
         own = firsts[block]
-        dimensions[own] = (X[neighbours[own]] != X[own, None]).sum(axis=2).mean(axis=1)
+        dimensions[own] = (X[neighbours[own, :_AROUND]] != X[own, None]).sum(axis=2).mean(axis=1)
     np.minimum.at(chances, first, _BACKGROUND * ratios ** dimensions[first])
     is_sure = false_discovery_control(chances) <= _FALSE_DISCOVERIES
     return Links(rows[first], rows[second], ratios).where(is_sure[first] & is_sure[second])
@@ -133,10 +137,12 @@ def before_a_jump(neighbours: Indices, distances: Floats) -> Links:
     jumps = np.log(
         _BACKGROUND * distances[:, :n_inner] / (sums[:, _BACKGROUND:] - sums[:, :n_inner])
     )
-    growth = np.log2(distances[:, -1] / distances[:, distances.shape[1] // 2 - 1])  # It is 1 / m.
+    outer = min(_AROUND, distances.shape[1])
+    growth = np.log2(distances[:, outer - 1] / distances[:, outer // 2 - 1])  # It is 1 / m.
     by_chance = np.log(_CHANCE) * np.maximum(growth, np.median(growth)).clip(max=1 / 2)
     # In many dimensions a slight lead is no accident, but nor is it a copy; still less for a group.
     by_size = np.log(np.maximum(_PAIR_RATIO ** np.arange(1, n_inner + 1), _GROUP_RATIO))
+    by_size[_AROUND - _BACKGROUND :] = np.log(_LARGE_GROUP_RATIO)
     margins = jumps - np.minimum(by_chance[:, None], by_size)
 
     # A neighbour is judged by the best jump at or after it, as seen from both of its ends.

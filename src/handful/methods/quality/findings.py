@@ -72,12 +72,10 @@ def _outlier_evidence(
     X: Floats, narrow: Floats, y: Indices, clarity: Floats
 ) -> tuple[Floats, Mask]:
     """Return a row of evidence for each of `OUTLIER_KINDS`, and which samples are only rare."""
-    departures = outliers.distances_to_class_mean(X, y)
-    distant = outliers.beyond_the_tail(departures, y)
-    uncoded = outliers.beyond_the_tail(outliers.class_residuals(X, y), y)
+    distant, uncoded = outliers.distance_evidence(X, y), outliers.residual_evidence(X, y)
     graph = neighbour_graph(narrow, _NEIGHBOURS)
     noise, heap = (
-        outliers.noise_evidence(X, y, departures),
+        outliers.noise_evidence(X, y),
         company.among_outliers(clarity, graph[0]),
     )
     is_rare = company.in_true_groups(narrow, y, np.maximum(distant, uncoded) > 1, *graph)

@@ -23,7 +23,32 @@ _ALLOWANCE = 0.5  # Real tails are heavier than a log-normal's.
 _TINY = 1e-300
 
 
-def distances_to_class_mean(X: Floats, y: Indices) -> Floats:
+def distance_evidence(X: Floats, y: Indices) -> Floats:
+    """How far each sample lies from its class's mean, for that class."""
+    return _beyond_the_tail(_distances_to_class_mean(X, y), y)
+
+
+def residual_evidence(X: Floats, y: Indices) -> Floats:
+    """How much is left of each sample when the others of its class code it."""
+    residuals = np.zeros(len(X))
+    for rows in class_members(y):
+        if len(rows) >= _LEAST_CLASS_SIZE:
+            atoms = subsample(np.arange(len(rows)), _CLASS_ATOMS)
+            residuals[rows] = coding_residuals(take_rows(X, rows), atoms, 1)
+    return _beyond_the_tail(residuals, y)
+
+
+def noise_evidence(X: Floats, y: Indices) -> Floats:
+    """How much of each sample's departure from its class no other sample, of any class, codes."""
+    if X.shape[1] < _LEAST_NOISE_FEATURES:  # Few features are spanned in full, noise and all.
+        return np.full(len(X), -np.inf)
+    residuals = coding_residuals(X, subsample(np.arange(len(X)), _POOLED_ATOMS), 0.1)
+    shares = residuals / np.maximum(_distances_to_class_mean(X, y), _TINY)
+    # A sample next to its class's mean has a high share of nearly nothing.
+    return np.minimum(0.7 * _beyond_the_bulk(shares, y), 2 * _beyond_the_bulk(residuals, y))
+
+
+def _distances_to_class_mean(X: Floats, y: Indices) -> Floats:
     distances = np.empty(len(X))
     for rows in class_members(y):
         own = take_rows(X, rows)
@@ -33,27 +58,7 @@ def distances_to_class_mean(X: Floats, y: Indices) -> Floats:
     return distances
 
 
-def class_residuals(X: Floats, y: Indices) -> Floats:
-    """Return what is left of each sample when the others of its class code it."""
-    residuals = np.zeros(len(X))
-    for rows in class_members(y):
-        if len(rows) >= _LEAST_CLASS_SIZE:
-            atoms = subsample(np.arange(len(rows)), _CLASS_ATOMS)
-            residuals[rows] = coding_residuals(take_rows(X, rows), atoms, 1)
-    return residuals
-
-
-def noise_evidence(X: Floats, y: Indices, departures: Floats) -> Floats:
-    """How much of each sample's departure from its class no other sample, of any class, codes."""
-    if X.shape[1] < _LEAST_NOISE_FEATURES:  # Few features are spanned in full, noise and all.
-        return np.full(len(X), -np.inf)
-    residuals = coding_residuals(X, subsample(np.arange(len(X)), _POOLED_ATOMS), 0.1)
-    shares = residuals / np.maximum(departures, _TINY)
-    # A sample next to its class's mean has a high share of nearly nothing.
-    return np.minimum(0.7 * _beyond_the_bulk(shares, y), 2 * _beyond_the_bulk(residuals, y))
-
-
-def beyond_the_tail(lengths: Floats, y: Indices) -> Floats:
+def _beyond_the_tail(lengths: Floats, y: Indices) -> Floats:
     """Return z-scores of the lengths' logarithms within each class, scaled by its upper tail.
 
     A broad tail, such as the dark images of a face, thus belongs to the class. Small classes

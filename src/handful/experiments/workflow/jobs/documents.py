@@ -75,6 +75,10 @@ def fill(output: Path, *, published: str, wrapped: dict[str, str], inputs: list[
             promise_table(pd.read_csv(Path(published, "tailoring", "promises.csv")), within)
         )
 
+    def stored(name: str) -> str:
+        cells = pd.read_csv(Path(published, f"{name}.csv"), dtype=str, index_col=0)
+        return _markdown(cells.fillna(""))
+
     def timings(part: str) -> pd.DataFrame:
         return pd.read_csv(Path(published, "performance", f"{part}.csv"))
 
@@ -84,7 +88,17 @@ def fill(output: Path, *, published: str, wrapped: dict[str, str], inputs: list[
     def scaling_plot() -> str:
         return picture("scaling", partial(performance.scaling_plot, timings("selectors")), dpi=160)
 
-    functions = (findings, table, plot, beside, promises, timings, timing_table, scaling_plot)
+    functions = (
+        findings,
+        table,
+        plot,
+        beside,
+        promises,
+        stored,
+        timings,
+        timing_table,
+        scaling_plot,
+    )
     text = Path(inputs[0]).read_text(encoding="utf-8")
     template = Template(text, keep_trailing_newline=True, undefined=StrictUndefined)
     write_text(output, template.render({function.__name__: function for function in functions}))
