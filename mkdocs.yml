@@ -45,6 +45,7 @@ nav:
   - README.md
   - Your own data:
       - docs/files.md
+      - docs/audit.md
       - docs/python.md
       - docs/api.md
   - The benchmark:
@@ -54,6 +55,7 @@ nav:
   - Methods:
       - docs/methods/tailored.md
       - docs/methods/margin.md
+      - docs/methods/quality.md
       - docs/methods/smrs.md
       - docs/methods/lgm-mce.md
       - docs/methods/sdl.md

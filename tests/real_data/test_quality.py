@@ -1,4 +1,4 @@
-"""The detectors' claims. `python -m benchmarks.quality` measures cleanlab, and stores its figures."""
+"""The detectors' claims. `python -m benchmarks.quality` stores cleanlab's figures."""
 
 import numpy as np
 import pandas as pd
