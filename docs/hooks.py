@@ -46,7 +46,7 @@ def on_page_markdown(markdown, page, **_):
         return markdown
     sections = {package: [f"## {title}"] for package, title in _SECTIONS.items()}
     for name, module in (handful.DEFINING_MODULES | {"Dataset": Dataset.__module__}).items():
-        options = "" if name not in ("Annotation", "Selection") else _WITHOUT_CONSTRUCTOR
+        options = "" if name not in ("Annotation", "Audit", "Selection") else _WITHOUT_CONSTRUCTOR
         package = max(filter(module.startswith, _SECTIONS), key=len)
         sections[package].append(f"::: {module}.{name}{options}")
     return "\n\n".join([markdown, *(part for parts in sections.values() for part in parts)])

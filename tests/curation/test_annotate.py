@@ -125,6 +125,10 @@ def test_fingerprints_never_change(tmp_path):
     assert found == ["h95d98a88bb409310", "h5f24cbe05e804edf", "ha02d827599f0a32f"]
 
 
+def test_times_a_second_apart_have_different_fingerprints():
+    assert len(set(fingerprints(load_input(1.7e9 + np.arange(60.0)[:, None])))) == 60
+
+
 def test_the_estimate_is_near_the_true_accuracy_and_asking_about_one_class_does_no_harm():
     X, y = load_breast_cancer(return_X_y=True)
     sheet, accuracies = hf.annotate(X, suggest=30).to_label, []

@@ -10,6 +10,7 @@ from support import write_digits
 
 import handful as hf
 from handful.curation.inputs import load_input
+from handful.datasets.fingerprints import fingerprints
 
 X, Y = load_wine(return_X_y=True)
 
@@ -28,6 +29,7 @@ def test_the_command_names_each_kind_worst_first(handful, wine):
     assert issues.score.is_monotonic_decreasing
     worst = issues.groupby("issue")["index"].first().to_dict()
     assert worst == {"wrong_label": 3, "outlier": 20, "duplicate": 178}
+    assert "proline is 90000" in issues.set_index("index").detail[20]
     scores = ["wrong_label", "suggested_label", "outlier", "duplicate_group"]
     assert samples.columns.tolist() == ["index", "id", "label", *scores]
     assert (samples.wrong_label.idxmax(), samples.suggested_label[3]) == (3, 0)
@@ -144,3 +146,50 @@ def test_images_have_groups(tmp_path, rule):
     assert [group[-1] for group in dataset.groups] == [name[9] for name in dataset.ids]
     with pytest.raises(ValueError, match="finds no group in a/patient0"):
         load_input(tmp_path, group="visit")
+
+
+def accepted(result, data, y=None):
+    """Return what the report saves if every issue is accepted."""
+    marks = fingerprints(load_input(data, y=y))[result.issues["index"]]
+    labels = result.samples.suggested_label[result.issues["index"]].to_numpy()
+    is_relabelled = result.issues.issue == "wrong_label"
+    return result.issues.assign(decision="accepted", fingerprint=marks).assign(
+        label=result.issues.label.mask(is_relabelled, labels)
+    )
+
+
+def test_a_decision_on_one_of_two_equal_rows_follows_the_one_with_its_label():
+    frame = pd.DataFrame(X[[*range(178), 0]]).assign(label=np.array([*"abc"])[np.r_[Y, 1]])
+    decisions = accepted(hf.audit(frame), frame).query("issue == 'duplicate'")
+    frame = frame.sort_values("label", kind="stable", ignore_index=True)
+    kept = hf.select(frame, method="all_data", exclude=decisions).indices
+    assert frame.drop(kept).label.tolist() == ["b"]
+    hf.select(frame.iloc[kept].reset_index(drop=True), method="all_data", exclude=decisions)
+
+
+def test_a_corrected_number_stays_however_it_is_spelt():
+    rows, values = make_friedman1(300, 5, noise=0.2, random_state=0)
+    values = 1e6 * values * np.where(np.arange(300) == 9, 10, 1)
+    decisions = accepted(hf.audit(rows, values), rows, values).query("index == 9")
+    options = {"method": "all_data", "labels": decisions, "exclude": decisions}
+    assert len(hf.select(rows, values, **options).indices) == 300
+
+
+def test_large_bursts_and_unlabelled_test_copies_are_no_cluster():
+    jitter = 1e-5 * np.random.default_rng(0).normal(size=(30, 13))
+    assert len(found(hf.audit(X, Y, test=X[0] + jitter[:2]), "leak")) == 2
+    for y in (None, np.r_[Y, [1] * 30]):
+        assert len(found(hf.audit(np.r_[X, X[70] + jitter], y), "duplicate")) == 30
+
+
+def test_weak_features_accuse_no_label_and_gaps_make_no_outliers():
+    rng = np.random.default_rng(0)
+    rows = rng.integers(3, size=(600, 3))
+    result = hf.audit(rows, (rng.random(600) < np.where(rows[:, 0] > 0, 0.35, 0.7)).astype(int))
+    assert found(result, "wrong_label").empty
+    assert "labels went unchecked" in result.summary
+    y = np.arange(300) % 3
+    rows = np.where(
+        rng.random((300, 6)) < 0.4, np.nan, rng.normal(size=(300, 6)) + 4 * np.eye(3, 6)[y]
+    )
+    assert len(found(hf.audit(rows, y), "outlier")) < 10

@@ -54,7 +54,7 @@ def test_a_rare_category_is_no_group():
     assert not in_a_group(X).any()
 
 
-@pytest.mark.parametrize(("n_values", "n_features"), [(2, 6), (5, 4), (30, 2), (500, 1)])
+@pytest.mark.parametrize(("n_values", "n_features"), [(2, 1), (2, 6), (5, 4), (30, 2), (500, 1)])
 def test_equal_rows_are_ordinary_in_coarse_data(n_values, n_features):
     X = np.random.default_rng(0).integers(n_values, size=(600, n_features)).astype(float)
     copies = find_copies(X, np.zeros(600, int))
@@ -69,11 +69,20 @@ def test_equal_rows_are_copies_where_chance_cannot_explain_them(X):
     np.testing.assert_array_equal(groups_of(np.vstack([X, X[:3]]))[-3:], [0, 1, 2])
 
 
-def test_rows_that_a_filled_gap_made_equal_are_no_copies():
+def test_rows_that_a_filled_gap_made_equal_are_no_exact_copies():
     X = np.random.default_rng(0).normal(size=(100, 5))
     X[1], given = X[0], X.copy()
     given[1] = np.r_[np.nan, X[0, 1:]]
-    assert not find_copies(X, np.zeros(100, int), given).certainty.any()
+    assert find_copies(X, np.zeros(100, int), given).originals[1] == 1
+
+
+@pytest.mark.parametrize("column", [0, 4, 5])
+def test_a_copy_with_one_cell_changed_is_found(column):
+    rng = np.random.default_rng(0)
+    X = np.column_stack([rng.integers(n, size=500) for n in (60, 50_000, 70, 9, 900, 2)])
+    X[-20:] = X[:20]
+    X[-20:, column] = X[:, column].max() - X[:20, column]
+    np.testing.assert_array_equal(groups_of(X / X.std(axis=0)), np.r_[:480, :20])
 
 
 def test_the_inverted_file_finds_nearly_all_neighbours_and_every_near_copy(monkeypatch):

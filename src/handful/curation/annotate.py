@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from handful.core.errors import InputError
+from handful.core.neighbours import nearest
 from handful.core.progress import progress
 from handful.core.types import Array, Floats, Indices
 from handful.curation.annotation import Annotation
@@ -136,10 +137,11 @@ def _spread(
         warnings.filterwarnings("ignore", "The number of unique classes")
         model = PLCP(unlabelled=None, form="sparse").fit(X, given)
     # The counts of labels that were asked for say little about the classes' sizes, so the held-out
-    # labels decide whether to trust them.
+    # labels decide whether to trust them, each for the samples that it is the nearest to.
+    weights = np.bincount(nearest(X, X[given != ""])[0][:, 0], minlength=len(X[given != ""]))
     y = np.searchsorted(model.classes_, given[given != ""])
     options = {rule: model.set_params(balance=rule).held_out_beliefs() for rule in ("auto", True)}
-    model.balance = max(options, key=lambda rule: np.mean(options[rule].argmax(axis=1) == y))
+    model.balance = max(options, key=lambda rule: weights @ (options[rule].argmax(axis=1) == y))
     # An unreached sample only copies the nearest label, and is what most needs asking about.
     beliefs = model.label_distributions_ * ~model.unreached_[:, None]
     accuracy = spread_accuracy(options[model.balance], y, beliefs[given == ""])

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from handful.core.linear import take_rows
+from handful.core.linear import subsample, take_rows
 from handful.core.progress import progress
 from handful.core.types import Array, Floats, Indices, Mask
 from handful.datasets.dataset import Dataset
 from handful.methods.quality.copies import Copies
-from handful.methods.quality.findings import FAR, OUTLIER_KINDS, SUSPICIOUS, examine
+from handful.methods.quality.findings import AMONG, FAR, OUTLIER_KINDS, SUSPICIOUS, examine
 from handful.methods.quality.labels import worth_reviewing
 from handful.methods.quality.values import doubt_values
 
@@ -19,6 +19,7 @@ COLUMNS = ["index", "id", "label", "issue", "score", "detail"]
 
 _WORTH_A_LOOK = 2.5
 _TOO_MANY = 0.2
+_SUMMARY_ROWS = 5000
 
 
 def find_leaks(dataset: Dataset, copies: Copies) -> dict[int, tuple[int, str]]:
@@ -51,14 +52,11 @@ class Inspection:
         self._log_odds, self._evidence = np.full((2, len(dataset)), -np.inf)
         self._kinds, self._is_rare = np.zeros((2, len(dataset)), dtype=np.intp)
         self.suggested = np.full(len(dataset), "", dtype=object)
+        self.has_judged_labels = False
         has_label = dataset.labels[rows] != ""
         for part in filter(len, map(np.flatnonzero, (has_label, ~has_label))):
             self._judge(rows[part], take_rows(X, part))
         self.wrong_label, self.outlier = expit(self._log_odds), expit(self._evidence - SUSPICIOUS)
-
-    @property
-    def has_judged_labels(self) -> bool:
-        return bool(np.isfinite(self._log_odds).any())
 
     @cached_property
     def duplicate_groups(self) -> Indices:
@@ -75,10 +73,11 @@ class Inspection:
         return first[inverse]
 
     @cached_property
-    def spreads(self) -> Floats:
-        """The standard deviation of each column of a table, or 1 if it has none."""
-        spreads = np.ma.masked_invalid(self.dataset.samples[:: 1 + len(self.X) // 5000]).std(axis=0)
-        return np.ma.masked_equal(spreads, 0).filled(1)
+    def column_summary(self) -> tuple[Floats, Floats, Mask]:
+        """Each column's median and mean distance from it, and whether it is a yes-or-no column."""
+        table = pd.DataFrame(self.dataset.samples[subsample(self.rows, _SUMMARY_ROWS)])
+        spreads = (table - table.median()).abs().mean().replace(0, np.nan).fillna(1)
+        return table.median().to_numpy(), spreads.to_numpy(), (table.nunique() <= 2).to_numpy()
 
     def samples(self) -> pd.DataFrame:
         """`index, id, label, wrong_label, suggested_label, outlier, duplicate_group`."""
@@ -89,7 +88,9 @@ class Inspection:
         )
         return self._named(rows).assign(
             wrong_label=_rounded(self.wrong_label[rows]),
-            suggested_label=self.suggested[rows].astype(str),
+            suggested_label=np.where(self._is_wrong, self.suggested, self.dataset.labels)[
+                rows
+            ].astype(str),
             outlier=_rounded(self.outlier[rows]),
             duplicate_group=numbers,
         )
@@ -114,32 +115,46 @@ class Inspection:
         self._kinds[rows], self._is_rare[rows] = found.kinds, found.is_rare
         if self._is_colour_pixels and np.mean(worth_reviewing(expit(found.log_odds))) > _TOO_MANY:
             self._log_odds[rows], found.suggested[:] = -np.inf, -1
+        else:
+            self.has_judged_labels |= found.has_judged_labels
+        if not data.is_images:  # Filled gaps gather rows between the classes.
+            has_gap = np.isnan(take_rows(data.samples, rows)).any(axis=1)
+            self._evidence[rows[has_gap & (found.kinds == AMONG)]] = 0
         names = np.append(data.classes[classes], "")
         self.suggested[rows] = names[found.suggested]
         if data.target == "number" and data.labels[rows[0]]:
             keys = np.column_stack([groups, data.targets[rows]])
             _, first, twins = np.unique(keys, axis=0, return_index=True, return_inverse=True)
             odds, predicted = doubt_values(X[first], data.targets[rows[first]])
-            self._log_odds[rows] = odds[twins]
+            self._log_odds[rows], self.has_judged_labels = odds[twins], bool(np.isfinite(odds[0]))
             self.suggested[rows] = [f"{value:.6g}" for value in predicted[twins]]
 
+    @cached_property
+    def _is_wrong(self) -> Mask:
+        is_junk = (self._evidence > SUSPICIOUS) & (self._kinds != FAR)  # No label is right for it.
+        return worth_reviewing(self.wrong_label) & ~is_junk
+
     def _suspects(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        # A wrong label puts a sample far from its class, and junk has no right label.
-        is_junk = (self._evidence > SUSPICIOUS) & (self._kinds != FAR)
-        is_wrong = worth_reviewing(self.wrong_label) & ~is_junk
-        wrong, odd = map(np.flatnonzero, (is_wrong, ~is_wrong & (self._evidence > _WORTH_A_LOOK)))
-        kinds = [OUTLIER_KINDS[kind] for kind in self._kinds[odd]]
-        if self.dataset.target != "classes":
-            kinds = [kind.replace("its class", "the others") for kind in kinds]
-        notes = np.where(self._is_rare[odd], ", with a few like it: perhaps only rare", "")
+        # A wrong label puts a sample far from its class, which is no second issue.
+        wrong = np.flatnonzero(self._is_wrong)
+        odd = np.flatnonzero(~self._is_wrong & (self._evidence > _WORTH_A_LOOK))
         return (
             self._table(
                 wrong, "wrong_label", self.wrong_label, "looks like " + self.suggested[wrong]
             ),
-            self._table(
-                odd, "outlier", self.outlier, list(map(str.__add__, kinds, notes.tolist()))
-            ),
+            self._table(odd, "outlier", self.outlier, list(map(self._oddity, odd.tolist()))),
         )
+
+    def _oddity(self, row: int) -> str:
+        data, text = self.dataset, OUTLIER_KINDS[self._kinds[row]]
+        text = text if data.target == "classes" else text.replace("its class", "the others")
+        if data.kind == "table" and self._kinds[row] == FAR:
+            middle, spreads, is_flag = self.column_summary
+            gaps = np.nan_to_num(np.abs(data.samples[row] - middle) / spreads) * ~is_flag
+            if gaps[at := gaps.argmax()] > _WORTH_A_LOOK:
+                value = data.samples[row, at]
+                text += f": {data.columns[at]} is {value:g}, and usually about {middle[at]:.3g}"
+        return text + ", with a few like it: perhaps only rare" * bool(self._is_rare[row])
 
     def _leaks(self) -> pd.DataFrame:
         leaks = find_leaks(self.dataset, self.copies)

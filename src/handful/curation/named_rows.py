@@ -77,10 +77,13 @@ def _flagged(sheets: list[pd.DataFrame], dataset: Dataset) -> tuple[Indices, lis
             sheet = sheet[sheet.decision.str.casefold() == "accepted"]
             # A label that has been put right is no reason to leave its sample out.
             now = ["" if row is None else dataset.labels[row] for row in find_rows(sheet, dataset)]
-            sheet = sheet[
-                (sheet.issue != "wrong_label") | (sheet.label != np.array(now, dtype=str))
-            ]
+            is_right = sheet.label == np.array(now, dtype=str)
+            if dataset.target == "number":
+                is_right = np.isclose(*(pd.to_numeric(x, "coerce") for x in (sheet.label, now)))
+            sheet = sheet[(sheet.issue != "wrong_label") | ~is_right]
         found, gone = _resolve("exclude", [sheet], dataset)
+        # Copies that have been deleted since are no sign of a list for other data.
+        gone = [] if (sheet.issue == "duplicate").all() else gone
         rows, missing = rows.union(found.tolist()), missing + gone
     return np.array(sorted(rows), np.intp), missing
 

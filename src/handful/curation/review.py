@@ -106,7 +106,7 @@ def _pictures(inspection: Inspection, rows: list[int]) -> dict[str, Any]:
     data, columns = inspection.dataset, None
     if not data.is_images and data.samples.shape[1] > COLUMNS_SHOWN and len(rows) > 1:
         gaps = np.abs(np.nan_to_num(data.samples[rows[1:]] - data.samples[rows[0]])).mean(axis=0)
-        columns = np.argsort(-gaps / inspection.spreads, kind="stable")[:COLUMNS_SHOWN]
+        columns = np.argsort(-gaps / inspection.column_summary[1], kind="stable")[:COLUMNS_SHOWN]
     return {
         "columns": column_names(data, columns),
         "samples": [view(data, row, columns) for row in rows],

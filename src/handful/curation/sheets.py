@@ -25,6 +25,7 @@ from handful.datasets.readers.tables import TABLES
 from handful.rendering.spreadsheets import unescaped
 
 ROW_ID = re.compile(r"row \d+")
+_LINE = ["id", "number", "label", "issue", "decision", "detail", "fingerprint"]
 
 
 def _read_sheet(sheet: Any, dataset: Dataset) -> dict[int, str]:
@@ -111,29 +112,37 @@ def find_rows(text: pd.DataFrame, dataset: Dataset) -> list[int | None]:
     rows = [find(*entry) for entry in both.itertuples(index=False)]
     if "fingerprint" not in text:
         return rows
-    # An exact copy that has been deleted since must not be found again in its original.
-    spare = text.reindex(columns=["detail"], fill_value="").detail.str.startswith("copies")
-    lines = both.assign(mark=text.fingerprint, spare=spare)
-    return _by_content(rows, lines, dataset)
+    lines = text.rename(columns={"index": "number"}).reindex(columns=_LINE, fill_value="")
+    return _by_content(list(zip(rows, lines.itertuples(), strict=True)), dataset)
 
 
-def _by_content(rows: list[int | None], lines: pd.DataFrame, dataset: Dataset) -> list[int | None]:
+def _by_content(entries: list[tuple[int | None, Any]], dataset: Dataset) -> list[int | None]:
     """Follow the samples that have moved. Lines for different samples get different equal rows."""
-    marks = fingerprints(dataset).tolist()
-    entries = list(zip(rows, lines.itertuples(index=False), strict=True))
-    found = {
-        line: row
-        for row, line in entries
-        if not line.mark or (row is not None and marks[row] == line.mark)
-    }
-    free, taken = defaultdict(list), set(found.values())
-    for row in reversed(range(len(marks))):
-        if row not in taken:
-            free[marks[row]].append(row)
+    equals, found = defaultdict[str, list[int]](list), dict[tuple[str, str], int | None]()
+    for at, mark in enumerate(fingerprints(dataset).tolist()):
+        equals[mark].append(at)
+
+    labels = dataset.labels.tolist()
+
+    def candidates(line: Any) -> list[int]:
+        """Equal rows can still be told apart by the label that the line says they have, or lack."""
+        is_new = (line.issue, line.decision) == ("wrong_label", "accepted")
+        rows = equals[line.fingerprint]
+        return [at for at in rows if (labels[at] == line.label) != is_new] or rows
+
+    for row, line in entries:
+        if not line.fingerprint or row in candidates(line):
+            found[line.id, line.number] = row
+    taken = set(found.values())
     for _, line in entries:
-        if line not in found:
-            found[line] = free[line.mark].pop() if len(free[line.mark]) > line.spare else None
-    return [found[line] for _, line in entries]
+        if (line.id, line.number) not in found:
+            # A copy that has been deleted since must not be found again in its original.
+            is_last = (
+                line.detail.startswith("copies") and len(set(equals[line.fingerprint]) - taken) < 2
+            )
+            free = (at for at in candidates(line) if at not in taken and not is_last)
+            taken.add(found.setdefault((line.id, line.number), next(free, None)))
+    return [found[line.id, line.number] for _, line in entries]
 
 
 def _labels_by_row(cells: pd.DataFrame, dataset: Dataset) -> dict[int, str]:

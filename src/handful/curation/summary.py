@@ -98,7 +98,7 @@ def _cautions(shortlist: Shortlist, cost: Cost) -> Iterator[str]:
     if "leak" in kinds:
         yield "Test samples that copy training samples were left out of these figures."
     elif "duplicate" in kinds and not shortlist.has_test_set:
-        yield "Copies were held out together, so that none was tested on its twin."
+        yield "The copies that were found were held out together."
     if shortlist.within is not None and shortlist.keeps_all:
         yield (
             f"These samples cannot show that fewer would lose at most {shortlist.within:g} points, "

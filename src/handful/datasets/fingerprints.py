@@ -15,9 +15,11 @@ def hash_all(items: Iterable[bytes]) -> Array:
 
 
 def number_codes(values: Array) -> Array:
-    """Keep seven digits, which survive a spreadsheet; and one spelling of zero and of a gap."""
+    """Keep what survives a spreadsheet: seven digits, and the whole part of a time or a serial."""
+    wholes = np.where(np.abs(values) > 1e6, np.abs(values, dtype=float) % 2**32, 0).astype("<u4")
     with np.errstate(over="ignore"):
-        return np.where(np.isnan(values), np.nan, values + 0.0).astype("<f4").view("<u4")
+        digits = np.where(np.isnan(values), np.nan, values + 0.0).astype("<f4").view("<u4")
+    return digits ^ wholes
 
 
 def text_codes(values: Array) -> Array:

@@ -30,17 +30,18 @@ _LEAST_CORRELATION = 0.95
 
 def copies_in(dataset: Dataset, embeddings: Array | None = None) -> Copies:
     """Compare rows by their default features; and images by thumbnails, and any `embeddings`."""
+    y = np.where(dataset.labels == "", -1, dataset.y) if dataset.target == "classes" else dataset.y
     if not dataset.is_images:
         scaler = Standardised(scale=default_features(dataset) != "raw")
         X = np.asarray(scaler.fit_transform(dataset.samples), dtype=np.float64)
-        return find_copies(X, dataset.y, dataset.samples)
+        return find_copies(X, y, dataset.samples)
     equals = first_copies(dataset.samples.reshape(len(dataset), -1))
     rows = np.unique(equals)
     first, second, ratios = _look_alike(take_rows(dataset.samples, rows))
     links = [Links(rows[first], rows[second], ratios)]
     if embeddings is not None:
         links.append(near_copies(np.asarray(embeddings, dtype=np.float64)))
-    return Copies.of(equals, np.zeros(len(dataset), dtype=bool), links, dataset.y)
+    return Copies.of(equals, np.zeros(len(dataset), dtype=bool), links, y)
 
 
 def _look_alike(images: Array) -> Links:

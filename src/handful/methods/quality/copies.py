@@ -11,7 +11,8 @@ from handful.core.duplicates import first_copies
 from handful.core.graph import components, neighbour_graph
 from handful.core.linear import take_rows
 from handful.core.types import Array, Floats, Indices, Mask
-from handful.methods.quality.spaces import flags_levelled, measurements, narrowed
+from handful.methods.quality.edits import edited_copies
+from handful.methods.quality.spaces import flags_levelled, is_two_valued, measurements, narrowed
 
 NEIGHBOURS = 64
 _AROUND = 25
@@ -20,7 +21,9 @@ _CHANCE = 1 / 64
 _PAIR_RATIO = 0.82
 _GROUP_RATIO = 0.5
 _LARGE_GROUP_RATIO = 0.125
+_JITTER_RATIO = 0.05
 _SMALL_BURST = 8
+_CHANGED_FLAGS = 4
 _FALSE_DISCOVERIES = 0.05
 
 
@@ -54,23 +57,34 @@ class Copies:
 
     @classmethod
     def of(cls, equals: Indices, is_ordinary: Mask, links: list[Links], y: Indices) -> "Copies":
-        """Join exact copies and links into groups. `equals` are each row's first equal row."""
+        """Join exact copies and links into groups. `equals` are each row's first equal row.
+
+        A sample that lacks a label, where others have one, has -1 in `y`.
+        """
         rows = np.arange(len(y))
         originals = np.where(is_ordinary, rows, equals)
         first, second, ratios = map(np.concatenate, zip(*links, strict=True))
         groups = components(len(y), np.r_[rows, first], np.r_[originals, second])
-        # Most of a class, or much of the data, is a tight cluster or a chain of small steps.
-        distinct = np.flatnonzero(originals == rows)
-        cells, counts = np.unique(np.c_[groups, y][distinct], axis=0, return_counts=True)
-        half = np.maximum(np.bincount(y[distinct])[cells[:, 1]] / 2, 1)
-        is_class = counts > np.minimum(half, max(len(distinct) / _SMALL_BURST, _SMALL_BURST))
-        is_undone = np.isin(groups, cells[is_class, 0])
         certainty = np.zeros(len(y))
         np.maximum.at(certainty, np.r_[first, second], 1 - np.r_[ratios, ratios] ** 4)
+        is_undone = np.isin(groups, _clusters(groups, y, certainty, originals == rows))
         certainty[is_undone] = 0
         certainty[np.bincount(originals)[originals] > 1] = 1
         n_ordinary = int((is_ordinary & (equals != rows)).sum())
         return cls(np.where(is_undone, originals, groups), originals, certainty, n_ordinary)
+
+
+def _clusters(groups: Indices, y: Indices, certainty: Floats, is_distinct: Mask) -> Indices:
+    """Return the groups that are most of a class; or, without classes, much of the data."""
+    rows = np.flatnonzero(is_distinct & (y >= 0))
+    cells, first, counts = np.unique(
+        np.c_[groups, y][rows], axis=0, return_index=True, return_counts=True
+    )
+    is_cluster = counts > np.maximum(np.bincount(y[rows])[cells[:, 1]] / 2, 1)
+    if not y.any():
+        is_loose = certainty[rows[first]] < 1 - _JITTER_RATIO**4
+        is_cluster |= is_loose & (counts > max(len(rows) / _SMALL_BURST, _SMALL_BURST))
+    return cells[is_cluster, 0]
 
 
 def find_copies(X: Floats, y: Indices, given: Array | None = None) -> Copies:
@@ -79,7 +93,17 @@ def find_copies(X: Floats, y: Indices, given: Array | None = None) -> Copies:
     is_ordinary = is_coincidence(X, equals)
     links = near_copies(X)
     links = links.where(~is_ordinary[links.first] & ~is_ordinary[links.second])
-    return Copies.of(equals, is_ordinary, [links], y)
+    rows = np.unique(equals)
+    first, second = edited_copies(take_rows(measurements(X), rows))
+    edits = Links(rows[first], rows[second], np.full(len(first), _GROUP_RATIO))
+    # The search leaves out the yes-or-no columns. A copy may differ in two categories, not in all.
+    flags = X[:, is_two_valued(X)]
+    most = max(_CHANGED_FLAGS, flags.shape[1] / 10)
+    found = [
+        pairs.where((flags[pairs.first] != flags[pairs.second]).sum(axis=1) <= most)
+        for pairs in (links, edits)
+    ]
+    return Copies.of(equals, is_ordinary, found, y)
 
 
 def is_coincidence(X: Floats, equals: Indices) -> Mask:
@@ -101,7 +125,7 @@ def is_coincidence(X: Floats, equals: Indices) -> Mask:
         offsets = np.abs(X[neighbours[rows]] - X[rows, None])
         on_grid = steps / (2 * offsets.max(axis=1) + steps)
         agreement = np.maximum((offsets == 0).mean(axis=1), on_grid)
-        chances[rows] = (neighbours.shape[1] * agreement.prod(axis=1)).clip(max=1)
+        chances[rows] = ((neighbours.shape[1] + 1) * agreement.prod(axis=1)).clip(max=1)
     return np.isin(equals, distinct[repeated[false_discovery_control(chances)[repeated] > 0.5]])
 
 

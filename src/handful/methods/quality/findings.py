@@ -14,7 +14,7 @@ from handful.methods.quality.spaces import flags_levelled, measurements, narrowe
 
 SUSPICIOUS = 3.0
 OUTLIER_KINDS = ("noisy", "far from its class", "among outliers")
-FAR = OUTLIER_KINDS.index("far from its class")
+NOISY, FAR, AMONG = range(len(OUTLIER_KINDS))
 
 _NEIGHBOURS = 15
 _HELD_STILL = 3
@@ -38,6 +38,7 @@ class Findings:
     outlier: Floats
     kinds: Indices
     is_rare: Mask
+    has_judged_labels: bool
 
 
 def examine(X: Floats, y: Indices, groups: Indices) -> Findings:
@@ -59,6 +60,7 @@ def examine(X: Floats, y: Indices, groups: Indices) -> Findings:
         evidence.max(axis=0).clip(-_LIMIT, _LIMIT)[repeats],
         evidence.argmax(axis=0)[repeats],
         is_rare[repeats],
+        doubts.is_reliable,
     )
 
 

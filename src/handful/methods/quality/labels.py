@@ -5,23 +5,28 @@ into the given label. Both are fitted to the given labels, by EM. Where classes 
 is soft and disagreement costs little; only labels that contradict a sure opinion raise the noise.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import linalg, optimize
-from scipy.special import expit, log_softmax, logsumexp, softmax
+from scipy.special import expit, log_softmax, logit, logsumexp, softmax
+from sklearn.metrics import cohen_kappa_score
 
 from handful.core.distances import row_blocks
 from handful.core.linear import subsample, take_rows
 from handful.core.types import Floats, Indices, Mask
 from handful.methods.quality.opinions import Opinions
 
+_WEAK_DOUBT = 0.1
 _LEAST_CLASS_SIZE = 5
 _FITTED_SCORES = 300_000
 _LEAST_FITTED_ROWS = 1000
 _ROUNDS = 40
 _PENALTY = 0.1
 _HIGHEST_RATE = 0.5  # Past it, being always wrong would pass for knowledge.
+# Poor features explain so many misses, with so little agreement, as well as wrong labels do.
+_HIGH_RATE, _LOW_KAPPA = 0.15, 1 / 3
+_LEAST_LISTED = 0.2
 _PRIOR_WEIGHTS = (1, 4, 16, 64, 256)
 
 
@@ -29,12 +34,14 @@ _PRIOR_WEIGHTS = (1, 4, 16, 64, 256)
 class LabelDoubts:
     """For each sample: the log odds that its label is wrong, and the likeliest other class or -1.
 
-    `clarity` is the probability of its likeliest class, whatever its label.
+    `clarity` is the probability of its likeliest class, whatever its label. `is_reliable` is
+    False if the features predict the labels too poorly to call any of them wrong.
     """
 
     log_odds: Floats
     suggested: Indices
     clarity: Floats
+    is_reliable: bool = False
 
     @classmethod
     def none(cls, n_samples: int) -> "LabelDoubts":
@@ -64,17 +71,19 @@ def doubt_labels(X: Floats, y: Indices) -> LabelDoubts:
     # Odds rest on the rivals' scores, which err together with people. A label's own score is a
     # second, steadier ranking; the blend is brought back to the scale of the odds.
     odds = _rescaled(odds + _rescaled(standing, odds), odds)
+    if model.is_weak:  # Only the ranking is worth keeping.
+        odds -= max(odds.max() - logit(_WEAK_DOUBT), 0)
     order = rows[np.concatenate([fitted, rest])]
     doubts.log_odds[order], doubts.suggested[order] = odds, classes[suggested]
     doubts.clarity[order] = clarity
-    return doubts
+    return replace(doubts, is_reliable=not model.is_weak)
 
 
 def worth_reviewing(probabilities: Floats) -> Mask:
     """Mark the likeliest errors, as many as give the best expected F1."""
     ranked = np.sort(probabilities)[::-1]
     expected = np.cumsum(ranked) / (np.arange(1, len(ranked) + 1) + ranked.sum())
-    return probabilities >= max(ranked[expected.argmax()], 0.2)
+    return probabilities >= max(ranked[expected.argmax()], _LEAST_LISTED)
 
 
 class _NoiseModel:
@@ -105,6 +114,8 @@ class _NoiseModel:
         shares = np.bincount(y)[y] / len(y)
         gain = np.log(joint.sum(axis=1) / shares).sum()
         self.is_informed = gain > len(self._weights) * np.log(len(y)) / 2  # By Schwarz's criterion.
+        kappa = cohen_kappa_score(y, beliefs.argmax(axis=1))
+        self.is_weak = self._rate > _HIGH_RATE and kappa < _LOW_KAPPA
         return self.judge(scores, y, errors)
 
     def judge(
