@@ -64,7 +64,7 @@ def outlier_parts() -> Iterator[dict[str, Any]]:
     subgroup = rng.normal(size=(1000, 8)) - 6 * is_far[:, None], np.zeros(1000), is_far
     problems: dict[str, tuple[Callable[..., float], tuple[Array, ...]]] = {
         "Occlusion: AUC": (_auc, junk.spoiled("usps", 200, "occlusion")),
-        "Dirty Fashion: AUC": (_auc, (unit_rows(data.rows_of(images)), y, is_junk)),
+        "Dirty Fashion's junk in doubt": (_doubtful, (unit_rows(data.rows_of(images)), y, is_junk)),
         "Noisy pixels barred": (_barred, junk.spoiled("usps", 200, "pixels")),
         "Foreign images barred": (_barred, junk.spoiled("usps", 200, "foreign")),
         "A true subgroup barred": (_barred, subgroup),
@@ -92,6 +92,10 @@ def outlier_parts() -> Iterator[dict[str, Any]]:
 
 def _auc(screen: handful.Screened, is_planted: Array) -> float:
     return roc_auc_score(is_planted, screen.outlier_scores_)
+
+
+def _doubtful(screen: handful.Screened, is_planted: Array) -> float:
+    return np.mean(screen.outlier_scores_[is_planted] > 2)
 
 
 def _barred(screen: handful.Screened, is_planted: Array) -> float:

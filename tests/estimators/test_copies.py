@@ -48,6 +48,11 @@ def test_a_tight_class_or_one_of_a_few_clusters_is_no_group():
     assert not in_a_group(make_blobs(45, 20, centers=3, random_state=0)[0]).any()
 
 
+def test_a_remote_subgroup_is_no_group():
+    X = np.random.default_rng(0).normal(size=(1000, 8)) - 9 * (np.arange(1000) < 8)[:, None]
+    assert not in_a_group(X).any()
+
+
 def test_a_rare_category_is_no_group():
     X = np.random.default_rng(0).normal(size=(500, 9))
     X[:, 0] = 30 * (np.arange(500) < 6)

@@ -144,7 +144,7 @@ def _spread(
     model.balance = max(options, key=lambda rule: weights @ (options[rule].argmax(axis=1) == y))
     # An unreached sample only copies the nearest label, and is what most needs asking about.
     beliefs = model.label_distributions_ * ~model.unreached_[:, None]
-    accuracy = spread_accuracy(options[model.balance], y, beliefs[given == ""])
+    accuracy = spread_accuracy(options[model.balance], y, weights, beliefs[given == ""])
     table = pd.DataFrame(
         {
             "index": dataset.positions,

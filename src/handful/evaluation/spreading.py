@@ -13,21 +13,25 @@ _PRIOR_WEIGHTS = np.array([0.25, 1.0])
 _INFLATION = 2
 
 
-def spread_accuracy(held_out: Floats, y: Indices, beliefs: Floats) -> Estimate | None:
+def spread_accuracy(
+    held_out: Floats, y: Indices, weights: Indices, beliefs: Floats
+) -> Estimate | None:
     """Estimate how many `beliefs` are right, from `held_out` ones for samples of the classes `y`.
 
     The samples that get labelled are typical at first and doubtful later. So their hits are fitted
-    against the winner's lead, and that curve is applied to the leads of the others.
+    against the winner's lead, and that curve is applied to the leads of the others. `weights`
+    say how many samples each labelled one stands for.
     """
     is_known = np.bincount(y)[y] > 1  # A class's only label cannot be found again.
     if beliefs.shape[1] < 2 or len(beliefs) == 0 or is_known.mean() < 1 / 2:
         return None
     hits = ((held_out.argmax(axis=1) == y) & held_out.any(axis=1))[is_known]
-    design = _terms(held_out[is_known])
+    design, shares = _terms(held_out[is_known]), weights[is_known] + 1.0
+    shares /= shares.mean()
 
     def loss(line: Floats) -> float:
         logits, pull = design @ line, _PRIOR_WEIGHTS @ np.square(line - _PRIOR) / 2
-        return np.logaddexp(0, logits).sum() - hits @ logits + pull
+        return shares @ (np.logaddexp(0, logits) - hits * logits) + pull
 
     value = expit(_terms(beliefs) @ optimize.minimize(loss, _PRIOR).x).mean()
     value *= 1 - np.mean(~is_known) / 2  # Classes seen once suggest others that were never seen.

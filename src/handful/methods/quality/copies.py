@@ -158,9 +158,9 @@ def before_a_jump(neighbours: Indices, distances: Floats) -> Links:
         return Links(np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0))
     distances = distances + 1e-9 * distances[:, -1:] + 1e-300
     sums = np.cumsum(distances, axis=1)
-    jumps = np.log(
-        _BACKGROUND * distances[:, :n_inner] / (sums[:, _BACKGROUND:] - sums[:, :n_inner])
-    )
+    following = (sums[:, _BACKGROUND:] - sums[:, :n_inner]) / _BACKGROUND
+    # A remote subgroup has a jump too, but is no tighter than the rest of the data.
+    jumps = np.log(distances[:, :n_inner] / following.clip(max=np.median(distances[:, -1])))
     outer = min(_AROUND, distances.shape[1])
     growth = np.log2(distances[:, outer - 1] / distances[:, outer // 2 - 1])  # It is 1 / m.
     by_chance = np.log(_CHANCE) * np.maximum(growth, np.median(growth)).clip(max=1 / 2)
