@@ -173,6 +173,8 @@ def test_a_corrected_number_stays_however_it_is_spelt():
     decisions = accepted(hf.audit(rows, values), rows, values).query("index == 9")
     options = {"method": "all_data", "labels": decisions, "exclude": decisions}
     assert len(hf.select(rows, values, **options).indices) == 300
+    with pytest.raises(ValueError, match="'yes' is neither 'accepted' nor 'dismissed'"):
+        hf.select(rows, values, count=5, exclude=decisions.assign(decision="yes"))
 
 
 def test_large_bursts_and_unlabelled_test_copies_are_no_cluster():

@@ -85,6 +85,14 @@ def test_labels_that_nothing_predicts_are_not_judged(n_samples, n_features, n_cl
     assert np.isneginf(doubt_labels(X, np.arange(n_samples) % n_classes).log_odds).all()
 
 
+def test_many_small_classes_in_many_dimensions():
+    rng, truth = np.random.default_rng(0), np.arange(1200) % 60
+    means = np.pad(1.5 * rng.normal(size=(60, 6)), ((0, 0), (0, 94)))
+    X, is_wrong = means[truth] + rng.normal(size=(1200, 100)), rng.random(1200) < 0.1
+    y = (truth + is_wrong * rng.integers(1, 60, 1200)) % 60
+    assert average_precision_score(is_wrong, doubt_labels(X, y).log_odds) > 0.81
+
+
 def test_a_class_of_a_few_is_taken_on_trust():
     X, y = make_blobs(200, 4, centers=2, random_state=0)
     y[:3] = 2

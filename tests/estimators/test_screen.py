@@ -94,12 +94,17 @@ def test_a_row_that_breaks_its_classs_pattern_is_rejected_though_it_is_not_far()
     assert rejected(X)[0] == "far from its class"
 
 
-def test_a_row_that_keeps_the_pattern_is_rejected_if_it_is_far():
+def test_far_rows_score_high_even_where_they_code_each_other():
     rng = np.random.default_rng(0)
-    axes = np.linalg.qr(rng.normal(size=(40, 40)))[0][:10]
-    X = rng.normal(size=(600, 10)) @ axes + rng.normal(0, 0.3, (600, 40))
-    X[0] += 10 * axes[0]
-    assert 0 in rejected(X)
+    X = rng.normal(size=(600, 40))
+    X[:40, 0] += 14
+    assert Screened(RandomSelector(1)).fit(X).outlier_scores_[:40].min() > 3
+
+
+def test_a_far_frame_that_is_held_still_is_kept():
+    X = np.random.default_rng(0).normal(size=(300, 10))
+    X[0], X[1:6] = X[0] - 9, X[1] + 9
+    assert set(rejected(X)) == {0}
 
 
 def test_speckled_images_are_noisy():
@@ -120,13 +125,11 @@ def test_a_heap_of_foreign_samples_under_all_labels_is_rejected():
     assert sum(reasons.get(row) == "among outliers" for row in range(200)) > 180
 
 
-def test_a_class_with_plenty_passes_over_its_doubtful_samples():
-    rng = np.random.default_rng(0)
-    X = rng.normal(size=(500, 60))
+def test_only_a_class_with_plenty_passes_over_its_doubtful_samples():
+    X = np.random.default_rng(0).normal(size=(500, 60))
     X[:25] *= 1.28
-    selector = DSMRS(5).fit(X)
-    assert (selector.outlier_scores_ > 2).sum() > len(selector.rejected_) + 5
-    assert selector.outlier_scores_[selector.indices_].max() <= 2
+    few, many = (DSMRS(budget, kernel="linear").fit(X) for budget in (40, 60))
+    assert few.outlier_scores_[few.indices_].max() <= 2 < many.outlier_scores_[many.indices_].max()
 
 
 def test_a_films_short_shots_survive():

@@ -13,7 +13,7 @@ from handful.core.duplicates import first_copies
 from handful.core.errors import InputError
 from handful.core.types import Indices
 from handful.curation.inputs import path_of
-from handful.curation.sheets import ROW_ID, as_text, find_rows
+from handful.curation.sheets import ROW_ID, accepted, as_text, find_rows, is_review
 from handful.datasets.dataset import IN_TEST_SET, Dataset
 from handful.datasets.readers.any import reading
 from handful.datasets.readers.formats import format_of
@@ -45,8 +45,8 @@ class NamedRows:
             )
         # What is to be kept out may well have been deleted since, or be unreadable.
         sheets = _sheets("exclude", exclude, train)
-        excluded, missing = _resolve("exclude", [s for s in sheets if "issue" not in s], train)
-        flagged, gone = _flagged([sheet for sheet in sheets if "issue" in sheet], train)
+        excluded, missing = _resolve("exclude", [s for s in sheets if not is_review(s)], train)
+        flagged, gone = _flagged(list(filter(is_review, sheets)), train)
         skipped = {name for item in dataset.skipped for name in (item.id, str(item.position))}
         skipped.update(dataset.ids[dataset.test_mask].tolist())
         missing = [name for name in missing + gone if name not in skipped]
@@ -72,9 +72,8 @@ def _flagged(sheets: list[pd.DataFrame], dataset: Dataset) -> tuple[Indices, lis
     """Resolve lists of issues, or decisions on them. Copies stay, since each has its own line."""
     rows, missing = set[int](), list[str]()
     for sheet in sheets:
-        sheet = sheet[~sheet.issue.isin(["leak", "unreadable"])]
+        sheet = accepted(sheet[~sheet.issue.isin(["leak", "unreadable"])])
         if "decision" in sheet:
-            sheet = sheet[sheet.decision.str.casefold() == "accepted"]
             # A label that has been put right is no reason to leave its sample out.
             now = ["" if row is None else dataset.labels[row] for row in find_rows(sheet, dataset)]
             is_right = sheet.label == np.array(now, dtype=str)

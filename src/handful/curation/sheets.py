@@ -82,6 +82,21 @@ def as_text(cells: pd.DataFrame) -> pd.DataFrame:
     return cells.apply(lambda column: unescaped(pd.Series(labels_in(column), column.index)))
 
 
+def is_review(text: pd.DataFrame) -> bool:
+    """Whether a sheet is an issues.csv, or the decisions that a report saved."""
+    return "issue" in text and "detail" in text
+
+
+def accepted(review: pd.DataFrame) -> pd.DataFrame:
+    """Return the issues that were accepted; all, if none was decided on."""
+    if "decision" not in review:
+        return review
+    decisions = review.decision.str.casefold()
+    for line, word in review.decision[~decisions.isin(["accepted", "dismissed", ""])].items():
+        raise InputError(f"Row {line}: {word!r} is neither 'accepted' nor 'dismissed'.")
+    return review.assign(decision=decisions)[decisions == "accepted"]
+
+
 def find_rows(text: pd.DataFrame, dataset: Dataset) -> list[int | None]:
     """Return the row of `dataset` that each line of a sheet means, or None.
 
@@ -148,8 +163,8 @@ def _by_content(entries: list[tuple[int | None, Any]], dataset: Dataset) -> list
 def _labels_by_row(cells: pd.DataFrame, dataset: Dataset) -> dict[int, str]:
     """An empty cell gives no label."""
     text = as_text(cells)
-    if is_review := "issue" in text and "detail" in text:
-        text = text[text.issue == "wrong_label"]
+    if is_review(text):
+        text = accepted(text).query("issue == 'wrong_label'")
     labels = text[find_column(text, "label")]
     found: dict[int, str] = {}
     for line, row in zip(
@@ -168,7 +183,7 @@ def _labels_by_row(cells: pd.DataFrame, dataset: Dataset) -> dict[int, str]:
             raise InputError(
                 f"Row {line} labels {dataset.ids[row]} differently from an earlier row."
             )
-    if not found and not is_review:
+    if not found and not is_review(text):
         raise InputError("Its label column is empty. Fill in some labels first.")
     return found
 
