@@ -29,6 +29,9 @@ def label_parts() -> Iterator[dict[str, Any]]:
         np.arange(len(truth)) < 100,
         np.random.default_rng(0).integers(1, 10, len(truth)),
     )
+    rng, owners = np.random.default_rng(0), np.arange(1200) % 60
+    blobs = rng.normal(size=(1200, 100))
+    blobs[:, :6] += 1.5 * rng.normal(size=(60, 6))[owners]
     problems = {
         "CIFAR-10N": junk.cifar10n("aggre_label"),
         "Letter": junk.with_wrong_labels(
@@ -36,6 +39,9 @@ def label_parts() -> Iterator[dict[str, Any]]:
         ),
         "Vehicle": junk.with_wrong_labels(*data.standardised("vehicle"), "labels", 0),
         "Pima": junk.with_wrong_labels(*data.standardised("pima"), "labels", 0),
+        "Ionosphere": junk.with_wrong_labels(*data.standardised("ionosphere"), "labels", 0),
+        "Glass": junk.with_wrong_labels(*data.standardised("glass"), "labels", 0),
+        "60 blobs": junk.with_wrong_labels(blobs, owners, "labels", 0),
         "One writer's digits": (digits, (truth + is_batch * steps) % 10, is_batch),
     }
     changes = {

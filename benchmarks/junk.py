@@ -29,7 +29,11 @@ def cifar10n(label_set: str) -> tuple[Array, Array, Array]:
     """Return embeddings of the first images, people's labels, and which of those are wrong."""
     X = unit_rows(np.load(_file("cifar10n/dinov2_112px.npz"))["X"][:_CIFAR_ROWS])
     labels = pd.read_csv(_file("cifar10n/cifar10n_labels.csv"), nrows=_CIFAR_ROWS)
-    return X, labels[label_set].to_numpy(), (labels[label_set] != labels.clean_label).to_numpy()
+    return (
+        X.astype(float),
+        labels[label_set].to_numpy(),
+        (labels[label_set] != labels.clean_label).to_numpy(),
+    )
 
 
 def cifair() -> tuple[Array, Array, Array]:

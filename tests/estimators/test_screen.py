@@ -132,6 +132,14 @@ def test_only_a_class_with_plenty_passes_over_its_doubtful_samples():
     assert few.outlier_scores_[few.indices_].max() <= 2 < many.outlier_scores_[many.indices_].max()
 
 
+def test_a_burst_draws_no_pick_to_itself():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(200, 60))
+    X[:15] = X[0] + 0.02 * rng.normal(size=(15, 60))
+    with_burst, without = (DSMRS(3).fit(rows).indices_ for rows in (X, X[np.r_[0, 15:200]]))
+    np.testing.assert_array_equal(with_burst, np.r_[0, 15:200][without])
+
+
 def test_a_films_short_shots_survive():
     film = photo_film()
     lost = np.bincount(film.y[list(rejected(film.samples.reshape(len(film), -1)))], minlength=6)

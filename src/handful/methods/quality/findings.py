@@ -43,13 +43,13 @@ class Findings:
 
 def examine(X: Floats, y: Indices, groups: Indices) -> Findings:
     """Judge one sample for each group of copies and label, since copies vouch for each other."""
-    rows, twins = _one_of_each(groups, y)
+    rows, twins = one_of_each(groups, y)
     X, y = take_rows(X, rows), y[rows]
     narrow = narrowed(flags_levelled(X))
     doubts = doubt_labels(narrow, y) if y.any() else LabelDoubts.none(len(y))
 
     # Rows that are equal by coincidence have voted on labels, but would shrink a class's spread.
-    rows, equals = _one_of_each(first_copies(X), y)
+    rows, equals = one_of_each(first_copies(X), y)
     X, narrow, y = take_rows(X, rows), take_rows(narrow, rows), y[rows]
     evidence, is_rare = _outlier_evidence(measurements(X), narrow, y, doubts.clarity[rows])
     repeats = equals[twins]
@@ -64,7 +64,7 @@ def examine(X: Floats, y: Indices, groups: Indices) -> Findings:
     )
 
 
-def _one_of_each(groups: Indices, y: Indices) -> tuple[Indices, Indices]:
+def one_of_each(groups: Indices, y: Indices) -> tuple[Indices, Indices]:
     """Return the first row of each group under each label, and each row's place among those."""
     _, first, cells = np.unique(groups * (y.max() + 1) + y, return_index=True, return_inverse=True)
     return np.unique(first[cells], return_inverse=True)

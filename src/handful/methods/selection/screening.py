@@ -9,7 +9,7 @@ import numpy as np
 from handful.core.checks import check_between
 from handful.core.types import Indices
 from handful.methods.quality.copies import Copies, find_copies
-from handful.methods.quality.findings import examine
+from handful.methods.quality.findings import examine, one_of_each
 from handful.methods.quality.screen import ScreenResult, screen
 from handful.methods.selection.base import BudgetedSelector
 from handful.methods.selection.samples import Samples
@@ -58,15 +58,21 @@ class ScreeningSelector(BudgetedSelector):
         return self._fill(samples, quotas)
 
     def _offered(self, samples: Samples, quotas: Indices, share: float = _DOUBTFUL) -> Indices:
-        """A class with plenty to choose from passes over rows with `share` of the threshold."""
+        """Offer one of each group of near-copies, where that leaves enough. A class with plenty
+        also passes over the rows with `share` of the threshold.
+        """
         rows = samples.without(self.rejected_)
         if self.screen_threshold is None:
             return rows
+        copies, y = copies_among(samples), samples.y[rows]
+        first, twins = one_of_each(copies.groups[rows], y)
+        originals = copies.originals[rows]
+        is_enough = np.bincount(y[first], minlength=len(quotas)) >= quotas
+        is_offered = (originals == originals[first[twins]]) | ~is_enough[y]
         doubts = _screened(samples, self.screen_threshold).doubts[rows]
-        is_trusted, y = doubts <= share * self.screen_threshold, samples.y[rows]
-        is_distinct = copies_among(samples).originals[rows] == rows
-        is_plenty = np.bincount(y, is_trusted & is_distinct, len(quotas)) >= _PLENTY * quotas
-        return rows[is_trusted | ~is_plenty[y]]
+        is_trusted = doubts <= share * self.screen_threshold
+        is_plenty = np.bincount(y[first], is_trusted[first], len(quotas)) >= _PLENTY * quotas
+        return rows[is_offered & (is_trusted | ~is_plenty[y])]
 
 
 class Screened(Wrapper):
