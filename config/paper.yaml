@@ -58,7 +58,7 @@ selection:
 outliers:
   methods: [dsmrs, margin, smrs, smrs_filtered, kmedoids, screened_smrs, screened_kmedoids,
             screened_random]
-  detectors: [screen, confident_learning, lof, knn_distance, median_distance]
+  detectors: [screen, copies, confident_learning, lof, knn_distance, median_distance]
   classifiers: [nn, ns, src, svm]
   control: dsmrs
   datasets:

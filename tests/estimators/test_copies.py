@@ -5,6 +5,7 @@ from sklearn.datasets import load_digits, make_blobs
 from handful.core.graph import neighbour_graph
 from handful.core.neighbours import nearest_others
 from handful.methods.quality.copies import find_copies
+from handful.methods.quality.detectors import CopyDetector
 
 
 def groups_of(X, y=None):
@@ -29,6 +30,7 @@ def test_a_few_near_copies_among_many_are_found_and_nothing_else():
     X = rng.normal(size=(1000, 30))
     X[-5:] = X[:5] + 0.2 * rng.normal(size=(5, 30))
     assert np.flatnonzero(in_a_group(X)).tolist() == [*range(5), *range(995, 1000)]
+    assert np.count_nonzero(CopyDetector().fit(X, np.zeros(1000)).outlier_scores_ > 0.9) == 10
 
 
 @pytest.mark.parametrize("n_features", [1, 2, 3, 5, 10, 30, 300])

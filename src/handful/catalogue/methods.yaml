@@ -130,6 +130,7 @@ methods:
 
   # Outlier detectors
   screen: {import: handful.methods.quality.detectors.ScreenDetector, title: The screen}
+  copies: {import: handful.methods.quality.detectors.CopyDetector, title: The copy finder}
   confident_learning:
     {import: handful.methods.quality.detectors.ConfidentLearning, title: Confident learning}
   lof: {import: handful.methods.quality.detectors.LocalOutlier, title: LOF}

@@ -46,15 +46,21 @@ class ClassDetector(Detector):
 
 
 class ScreenDetector(Detector):
-    """The strongest evidence of Handful's detectors. A copy has as much as the threshold."""
+    """The screen's strongest evidence against each sample."""
 
     def __init__(self, threshold: float = 3.0) -> None:
         self.threshold = threshold
 
     def _score(self, X: Floats, y: Indices) -> Floats:
         copies = find_copies(X, y)
-        scores = screen(examine(X, y, copies.groups), copies, y, self.threshold).scores
-        return np.where(copies.certainty > 0, np.maximum(scores, self.threshold), scores)
+        return screen(examine(X, y, copies.groups), copies, y, self.threshold).scores
+
+
+class CopyDetector(Detector):
+    """How surely each sample has a copy."""
+
+    def _score(self, X: Floats, y: Indices) -> Floats:
+        return find_copies(X, y).certainty
 
 
 class ConfidentLearning(Detector):
