@@ -5,7 +5,6 @@ from hashlib import blake2b
 
 import numpy as np
 
-from handful.core.distances import row_blocks
 from handful.core.types import Array
 from handful.datasets.dataset import Dataset
 
@@ -35,6 +34,6 @@ def fingerprints(dataset: Dataset) -> Array:
     """Spell each sample's hash with a letter first, so that no spreadsheet sees a number."""
     hashes, samples = dataset.contents, dataset.samples
     if hashes is None and len(dataset):
-        blocks = row_blocks(len(samples), samples[0].size)
-        hashes = np.concatenate([hash_rows(number_codes(samples[rows])) for rows in blocks])
+        blocks = np.array_split(samples, 1 + samples.size // 2**21)
+        hashes = np.concatenate([hash_rows(number_codes(block)) for block in blocks])
     return np.array([f"h{value:016x}" for value in ([] if hashes is None else hashes)], dtype=str)
