@@ -129,7 +129,7 @@ def speed() -> Rows:
         handful.audit(X[:500], y[:500])  # Loads the compiled code.
         ours, _ = timed(lambda X=X, y=y: handful.audit(X, y).issues)
         theirs = peer("cleanlab_datalab", X=X, y=y)["seconds"]
-        yield {"Rows": f"{n_rows:,}", "`audit`": ours, "Datalab": theirs, "Ratio": theirs / ours}
+        yield {"Rows": f"{n_rows:,}", "Handful": ours, "Datalab": theirs, "Ratio": theirs / ours}
 
 
 def annotation() -> Rows:
