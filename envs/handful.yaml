@@ -15,6 +15,7 @@ dependencies:
   - scikit-image>=0.25
   - av
   - h5py
+  - huggingface_hub
   - ipykernel
   - jinja2
   - liac-arff
@@ -27,5 +28,7 @@ dependencies:
   - pyarrow
   - pydantic
   - pyyaml
+  - safetensors
   - threadpoolctl
+  - tokenizers
   - tqdm

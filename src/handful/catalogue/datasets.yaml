@@ -403,6 +403,22 @@ online_shoppers:
   terms: "CC BY 4.0 (UCI Machine Learning Repository)"
   shaped_defaults: true
 
+banking77:
+  title: BANKING77
+  files:
+    - name: train.csv
+      checksum: sha256:b06e26ac675513959a63135f11b94ea7786ed02da65db93a5650d8838cbc664b
+      urls:
+        - https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data/train.csv
+    - name: test.csv
+      checksum: sha256:d12d6e3bc4c3103966ae786dc435913c0c563dfa328f5a3646d0e62cfeeb474d
+      urls:
+        - https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data/test.csv
+  layout: "CSV; 10,003 training and 3,080 test questions to a bank, with 77 intents"
+  credit: "BANKING77; PolyAI; Casanueva et al., arXiv:2003.04807"
+  terms: "CC BY 4.0"
+  shaped_defaults: true
+
 california_housing:
   title: California housing
   files:

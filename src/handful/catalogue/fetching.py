@@ -1,6 +1,7 @@
 """The catalogue's datasets, outside the workflow."""
 
 import tempfile
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -32,4 +33,5 @@ def load_dataset(name: str, folder: str | PathLike[str] | None = None) -> Datase
         for file in source.files:
             fetch(origin, file.name, file.checksum, file.urls, files)
         paths = [file.name for file in source.files]
-        return read_source(folder=files, paths=paths, **source.reading)
+        dataset = read_source(folder=files, paths=paths, **source.reading)
+    return dataset if folder else replace(dataset, sources=())

@@ -151,6 +151,9 @@ methods:
   hog: {import: handful.datasets.features.descriptors.HOG}
   lbp: {import: handful.datasets.features.descriptors.LBP}
   embeddings: {import: handful.datasets.features.embeddings.Embeddings}
+  tfidf: {import: handful.datasets.features.tfidf.TfIdf}
+  unit_length: {import: handful.datasets.features.brightness.UnitLengthIfHarmless}
+  balance: {import: handful.datasets.features.columns.Balanced}
   standardise: {import: handful.datasets.features.columns.Standardised}
   pca: {import: sklearn.decomposition.PCA, params: {n_components: 50}}
   random_projection:
@@ -164,6 +167,8 @@ features:
   auto: [] # Whichever of the others suits the dataset.
   pixels: [pixels]
   raw_pixels: [{extends: pixels, params: {unit_norm: false}}]
+  adaptive_pixels: [{extends: pixels, params: {unit_norm: false}}, unit_length]
+  columns: [balance]
   standardised: [standardise]
   raw: [{extends: standardise, params: {scale: false}}]
   pca: [{extends: pixels, params: {unit_norm: false}}, pca]
@@ -171,3 +176,4 @@ features:
   hog: [hog]
   lbp: [lbp]
   embeddings: [embeddings]
+  tfidf: [tfidf]

@@ -11,6 +11,7 @@ from handful.methods.models.learner import check_model
 _SMALL_TABLE = 5000
 _FEW_IMAGES = 20_000
 _FEW_CLASSES = 3
+_FEW_COLUMNS = 60
 _FOREST_VALUES = 2_000_000
 
 
@@ -30,12 +31,19 @@ def model_named(given: Any) -> Any:
 
 def suited_model(dataset: Dataset, features: str) -> str:
     """Name what is usually trained on such data, and can be trained on all of it in good time."""
-    if features == "embeddings" or (features == "raw" and dataset.kind == "array"):
+    has_vectors = any(column.kind == "vector" for column in dataset.schema)
+    if (
+        features in ("embeddings", "tfidf")
+        or has_vectors
+        or (features, dataset.kind) == ("raw", "array")
+    ):
         return "logistic"
     if dataset.is_images:
         return "svm" if len(dataset) <= _FEW_IMAGES else "logistic"
     if len(dataset) <= _SMALL_TABLE:
         return "svm"
+    if dataset.kind == "array" and dataset.samples.shape[1] > _FEW_COLUMNS:
+        return "logistic"
     # Boosting grows a tree for every class in every round.
     return "boosting" if len(dataset.classes) <= _FEW_CLASSES else "forest"
 

@@ -18,6 +18,7 @@ _OPTIONS = (
     *("per_class", "count", "within", "method", "test", "copy", "suggest", "labels"),
     *("share", "for_model", "include", "exclude", "target"),
     *("label", "group", "ignore", "keep", "header", "features", "model", "seed"),
+    *("text", "category", "decimal", "day_first"),
 )
 
 
@@ -36,9 +37,10 @@ def _as_flags(message: str) -> str:
 
     def as_flag(match: re.Match[str]) -> str:
         flag = match[1].replace("for_model", "for").replace("_", "-")
-        return " ".join(filter(None, [f"--{flag}", match[2]]))
+        value = {"True": "yes", "False": "no"}.get(match[2], match[2])
+        return " ".join(filter(None, [f"--{flag}", value]))
 
-    return re.sub(rf'`({"|".join(_OPTIONS)})(?:="(\w+)")?`', as_flag, message)
+    return re.sub(rf'`({"|".join(_OPTIONS)})(?:="?(\w+)"?)?`', as_flag, message)
 
 
 def _yes_or_no(text: str) -> bool:
@@ -61,8 +63,12 @@ def _add_shared(command: ArgumentParser) -> None:
     add("--label", metavar="COLUMN", help="the label's column, by name or number; or `none`")
     add("--ignore", metavar="COLUMN", action="append", help="a column that is no feature")
     add("--keep", metavar="COLUMN", action="append", help="a feature that is taken for an id")
+    add("--text", metavar="COLUMN", action="append", help="a column that holds text")
+    add("--category", metavar="COLUMN", action="append", help="a column that holds codes")
+    add("--decimal", choices=["point", "comma"], help="the decimal mark, if both would fit")
+    add("--day-first", type=_yes_or_no, metavar="yes|no", help="whether 01/02 is in February")
     add("--header", type=_yes_or_no, metavar="yes|no", help="whether a table has a header row")
-    add("--features", metavar="NAME", help="pixels, hog, lbp, embeddings, standardised, raw, ...")
+    add("--features", metavar="NAME", help="embeddings, tfidf, pixels, hog, standardised, raw, ...")
     add("--model", metavar="NAME", help="take embeddings from this model name or folder")
     add("--seed", type=int, default=0, help="vary the random draws")
 
@@ -70,7 +76,7 @@ def _add_shared(command: ArgumentParser) -> None:
 def _add_label_options(command: ArgumentParser) -> None:
     add, sheets = (
         command.add_argument,
-        "labels that replace the input's: saved decisions, or a sheet",
+        "a table of labels: by file name or id, or a report's decisions",
     )
     add("--labels", type=Path, metavar="FILE", action="append", help=sheets)
     add("--target", choices=["classes", "number"], help="what labels that are numbers mean")

@@ -7,9 +7,9 @@ from the largest useful penalty down takes about as many steps as the code has a
 import warnings
 
 import numpy as np
-from numba import njit
 from sklearn.exceptions import ConvergenceWarning
 
+from handful.core.compiled import compiled
 from handful.core.threads import in_parallel, shares
 from handful.core.types import Floats, Indices
 
@@ -37,7 +37,7 @@ def lasso_codes(gram: Floats, correlations: Floats, penalty: float, max_rank: in
     return codes
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _code_all(gram: Floats, correlations: Floats, penalty: float, rank: int, codes: Floats) -> int:
     factor = np.empty((rank + 1, rank + 1))
     unfinished = 0
@@ -47,7 +47,7 @@ def _code_all(gram: Floats, correlations: Floats, penalty: float, rank: int, cod
     return unfinished
 
 
-@njit(cache=True, fastmath={"reassoc", "contract"}, error_model="numpy")
+@compiled(fastmath={"reassoc", "contract"}, error_model="numpy")
 def _follow_path(gram: Floats, slack: Floats, penalty: float, factor: Floats, code: Floats) -> bool:
     """Fill the all-zero `code`, and say whether the path reached `penalty`.
 
@@ -112,7 +112,7 @@ def _follow_path(gram: Floats, slack: Floats, penalty: float, factor: Floats, co
     return False
 
 
-@njit(cache=True, fastmath={"reassoc", "contract"}, error_model="numpy")
+@compiled(fastmath={"reassoc", "contract"}, error_model="numpy")
 def _extend(factor: Floats, gram: Floats, active: Indices, size: int, atom: int) -> bool:
     """Add `atom` to the factor, unless the active atoms already span it."""
     pivot = gram[atom, atom]
@@ -126,7 +126,7 @@ def _extend(factor: Floats, gram: Floats, active: Indices, size: int, atom: int)
     return pivot > _DEPENDENT * gram[atom, atom]
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _remove(factor: Floats, active: Indices, size: int, slot: int) -> None:
     """Delete a row of the factor, and restore its triangle with Givens rotations."""
     for i in range(slot, size - 1):
@@ -142,7 +142,7 @@ def _remove(factor: Floats, active: Indices, size: int, slot: int) -> None:
             factor[j, i + 1] = cosine * right - sine * left
 
 
-@njit(cache=True, fastmath={"reassoc", "contract"}, error_model="numpy")
+@compiled(fastmath={"reassoc", "contract"}, error_model="numpy")
 def _solve(factor: Floats, size: int, values: Floats) -> None:
     for i in range(size):
         value = values[i]

@@ -1,8 +1,13 @@
 """Refusing work that cannot fit in memory, before it allocates."""
 
+from contextlib import suppress
+from pathlib import Path
+
 import psutil
 
 from handful.core.errors import NotApplicableError
+
+_LIMIT_FILES = {"": "memory.max", "memory": "memory.limit_in_bytes"}  # Versions 2 and 1.
 
 
 def memory_limit() -> float:
@@ -11,7 +16,29 @@ def memory_limit() -> float:
     if psutil.LINUX:
         process = psutil.Process()
         limits += [process.rlimit(kind)[0] for kind in (psutil.RLIMIT_AS, psutil.RLIMIT_DATA)]
+        limits += _cgroup_limits(Path("/"))
     return min(limit for limit in limits if limit > 0) / 2
+
+
+def _cgroup_limits(root: Path) -> list[int]:
+    """Docker and SLURM kill a process that passes the limit of its control group, or one above."""
+    limits = []
+    with suppress(OSError):
+        for line in (root / "proc/self/cgroup").read_text().splitlines():
+            _, controllers, group = line.split(":", 2)
+            if controllers in _LIMIT_FILES:
+                own = Path(group.lstrip("/"))
+                for folder in (own, *own.parents):
+                    with suppress(OSError, ValueError):  # "max" is no limit.
+                        file = (
+                            root
+                            / "sys/fs/cgroup"
+                            / controllers
+                            / folder
+                            / _LIMIT_FILES[controllers]
+                        )
+                        limits.append(int(file.read_text()))
+    return limits
 
 
 def require_memory(n_bytes: float, task: str, advice: str) -> None:

@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-from numba import njit
 
+from handful.core.compiled import compiled
 from handful.core.distances import central_point, squared_norms
 from handful.core.threads import in_parallel
 from handful.core.types import Floats, Indices
@@ -61,7 +61,7 @@ def nearest_outside(
     return indices, distances
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _keep_smallest(
     tile: Floats,
     start: int,

@@ -12,8 +12,9 @@ from handful.core.neighbours import nearest
 from handful.core.progress import progress
 from handful.core.types import Array, Floats, Indices
 from handful.curation.annotation import Annotation
-from handful.curation.inputs import check_shared, check_whole, extraction_for, load_input, path_of
-from handful.curation.sheets import read_sheets
+from handful.curation.describing import describe
+from handful.curation.inputs import check_shared, check_whole, load_input, path_of
+from handful.curation.sheets import label_options, read_sheets
 from handful.datasets.dataset import Dataset
 from handful.evaluation.intervals import Estimate
 from handful.evaluation.spreading import spread_accuracy
@@ -32,6 +33,10 @@ def annotate(
     label: str | None = None,
     ignore: str | Sequence[str] | None = None,
     keep: str | Sequence[str] | None = None,
+    text: str | Sequence[str] | None = None,
+    category: str | Sequence[str] | None = None,
+    decimal: str | None = None,
+    day_first: bool | None = None,
     header: bool | None = None,
     features: str | None = None,
     model: str | None = None,
@@ -43,7 +48,7 @@ def annotate(
 
     Parameters
     ----------
-    data : path, DataFrame, array or Dataset
+    data : path, DataFrame, array, list of str or Dataset
         As for `select`. Labels that it has already count as given, unless every sample has one.
     suggest : int or None
         How many samples to ask about. With `labels`, 20 by default.
@@ -56,12 +61,18 @@ def annotate(
         Columns that are no features.
     keep : str or list of str
         Columns that are features, though they look like ids.
+    text, category : str or list of str
+        Columns that hold text, or categories, whatever they look like.
+    decimal : {"point", "comma"} or None
+        The decimal mark, if a table's numbers can be read with either.
+    day_first : bool or None
+        Whether a date such as 01/02/2024 has the day first, if no other date tells.
     header : bool or None
         Whether a CSV or xlsx file has a header, if that is guessed wrong.
     features : str or None
         A feature set of the catalogue. By default, the one that suits the input.
     model : str or None
-        Take image embeddings from this model name or folder.
+        Take embeddings from this model name or folder.
     seed : int
         Varies the random draws.
 
@@ -93,19 +104,22 @@ def annotate(
     dataset = load_input(
         data,
         for_embeddings=bool(model) or features == "embeddings",
-        guess_label=False,
         usual_target="classes",
-        label=label,
+        **label_options(data, label, labels) | {"guess_label": False},
         ignore=ignore,
         keep=keep,
+        text=text,
+        category=category,
+        decimal=decimal,
+        day_first=day_first,
         header=header,
     )
     if dataset.target == "number":
         raise InputError("`annotate` spreads classes, but this dataset's target is a number.")
-    given, from_sheets = _given_labels(dataset, labels)
-    _, extraction = extraction_for(dataset, features, model, seed)
-    rows = extraction.transform(dataset.samples)
-    X = np.asarray(extraction.fit_split(rows, np.zeros(len(rows)), rows[:0])[0], float)
+    given, from_sheets = _given_labels(dataset, labels, label)
+    described = describe(dataset, features, model, seed)
+    rows = described.rows
+    X = np.asarray(described.extraction.fit_split(rows, np.zeros(len(rows)), rows[:0])[0], float)
 
     spread, beliefs, accuracy = _spread(dataset, X, given) if has_sheets else (None, None, None)
     progress("Choosing what to label")
@@ -115,13 +129,13 @@ def annotate(
     return Annotation(dataset, given, asked, from_sheets, spread, accuracy, path_of(data))
 
 
-def _given_labels(dataset: Dataset, sheets: Any) -> tuple[Array, Indices]:
+def _given_labels(dataset: Dataset, sheets: Any, label: str | None) -> tuple[Array, Indices]:
     """Return each sample's label or "", and the rows that a sheet labelled. Later sheets win."""
     labels = dataset.labels.astype(object)
     if (labels != "").all():
         progress("Setting aside the input's own labels, since they leave nothing to annotate")
         labels[:] = ""
-    entries = read_sheets(sheets, dataset)
+    entries = read_sheets(sheets, dataset, label)
     if sheets is not None and not entries and (labels == "").all():
         raise InputError("`labels` gives no label to spread.")
     labels[list(entries)] = list(entries.values())

@@ -13,10 +13,13 @@ from handful.core.types import Array, Indices
 from handful.curation.inputs import look_alikes
 from handful.curation.output import OutputFolder
 from handful.curation.result import Result
+from handful.curation.views import shortened
 from handful.datasets.dataset import Dataset
 from handful.datasets.fingerprints import fingerprints
 from handful.evaluation.intervals import Estimate
 from handful.rendering.spreadsheets import write_csv
+
+_SHEET_TEXT = 1000
 
 
 def annotation_folder(
@@ -35,6 +38,7 @@ class Annotation(Result):
         The positions in the input of the samples to label next.
     to_label : DataFrame
         The next sheet, `index, id, label, fingerprint`: those samples, above the earlier labels.
+        Any text stands in a column `text`, before the fingerprint.
     labels : DataFrame or None
         `index, id, label, confidence, source` for every sample, if labels were spread.
     accuracy : tuple or None
@@ -62,6 +66,10 @@ class Annotation(Result):
         self._source = source and source.absolute()
         rows = np.concatenate([asked, from_sheets])
         columns = {"index": dataset.positions[rows], "id": dataset.ids[rows], "label": given[rows]}
+        if dataset.texts.size:
+            columns["text"] = [
+                shortened(" | ".join(own), _SHEET_TEXT) for own in dataset.texts[rows]
+            ]
         columns["fingerprint"] = fingerprints(dataset.subset(rows))
         self.accuracy = accuracy and astuple(accuracy)
         self.indices, self.labels = dataset.positions[asked], labels

@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 
 from handful.curation.audited import Audit
+from handful.curation.describing import describe
 from handful.curation.inputs import (
     check_shared,
-    describe,
     load_input,
     name_of,
     path_of,
     require_few_classes,
 )
 from handful.curation.inspection import Inspection
-from handful.curation.sheets import relabelled
+from handful.curation.sheets import label_options, relabelled
 
 
 def audit(
@@ -28,6 +28,10 @@ def audit(
     target: str | None = None,
     ignore: str | Sequence[str] | None = None,
     keep: str | Sequence[str] | None = None,
+    text: str | Sequence[str] | None = None,
+    category: str | Sequence[str] | None = None,
+    decimal: str | None = None,
+    day_first: bool | None = None,
     header: bool | None = None,
     features: str | None = None,
     model: str | None = None,
@@ -39,7 +43,7 @@ def audit(
 
     Parameters
     ----------
-    data : path, DataFrame, array or Dataset
+    data : path, DataFrame, array, list of str or Dataset
         As for `select`. It needs no labels.
     y : array-like or None
         The labels or numeric target of a DataFrame or an array, in its order.
@@ -55,12 +59,18 @@ def audit(
         Columns that are no features.
     keep : str or list of str
         Columns that are features, though they look like ids.
+    text, category : str or list of str
+        Columns that hold text, or categories, whatever they look like.
+    decimal : {"point", "comma"} or None
+        The decimal mark, if a table's numbers can be read with either.
+    day_first : bool or None
+        Whether a date such as 01/02/2024 has the day first, if no other date tells.
     header : bool or None
         Whether a CSV or xlsx file has a header, if that is guessed wrong.
     features : str or None
         A feature set of the catalogue. By default, the one that suits the input.
     model : str or None
-        Take image embeddings from this model name or folder.
+        Take embeddings from this model name or folder.
     seed : int
         Varies any features that draw random numbers. The detectors draw none.
 
@@ -91,17 +101,21 @@ def audit(
         for_embeddings=bool(model) or features == "embeddings",
         needs_test_labels=False,
         y=y,
-        label=label,
+        **label_options(data, label, labels),
         target=target,
         ignore=ignore,
         keep=keep,
+        text=text,
+        category=category,
+        decimal=decimal,
+        day_first=day_first,
         header=header,
     )
     rows = np.arange(len(dataset)) if test is None else dataset.training_rows
-    dataset = relabelled(dataset, labels, rows)
+    dataset = relabelled(dataset, labels, rows, label, target)
     require_few_classes(dataset, has_y=y is not None)
     described = describe(dataset, features, model, seed)
-    own = described.rows[rows]
+    dataset, own = described.dataset, described.rows[rows]
     X = described.extraction.fit_split(own, dataset.y[rows], own[:0])[0]
     inspection = Inspection(dataset, described.copies, rows, np.asarray(X, float), described.name)
     return Audit(inspection, name_of(data), path_of(data))

@@ -57,7 +57,9 @@ class Audit(Result):
         data = self._inspection.dataset.subset(self._inspection.rows)
         lines = [f"Checked {counted(data)}.", *finding_lines(self._inspection)]
         if data.can_be_predicted and not self._inspection.has_judged_labels:
-            hint = " Photographs need embeddings as their features." * (data.samples.ndim == 4)
+            hint = " Photographs need embeddings." * (
+                data.samples.ndim == 4 and self._inspection.features != "embeddings"
+            )
             lines.append(
                 f"The labels went unchecked, since the features predict them poorly.{hint}"
             )

@@ -5,21 +5,26 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from pyarrow.parquet import write_table
 
 from handful.datasets.dataset import Dataset
 from handful.datasets.readers.any import reading
 from handful.datasets.readers.folders import members_of
 from handful.datasets.readers.formats import format_of
+from handful.datasets.readers.frames import as_written
+from handful.datasets.readers.images import PAGE_MARK
+from handful.datasets.readers.layouts import split_of
+from handful.datasets.readers.parquet import open_parquet
 from handful.datasets.readers.tables import TABLES
-from handful.datasets.readers.video import frames_of, upright
+from handful.datasets.readers.video import Frames, upright
 from handful.rendering.spreadsheets import write_csv
 
 
 def copy_out(source: Path, header: bool | None, chosen: Dataset, folder: Path) -> None:
     """Write files and frames under `selected/`, rows to a CSV file, and arrays to an npz."""
     format = format_of(source)
-    if format == "images":
-        names = set(chosen.ids.tolist())
+    if format == "files":
+        names = {name.partition(PAGE_MARK)[0] for name in chosen.ids.tolist()}
         with members_of(source) as members:
             for member in (member for member in members if str(member.name) in names):
                 target = folder / "selected" / member.name
@@ -28,14 +33,19 @@ def copy_out(source: Path, header: bool | None, chosen: Dataset, folder: Path) -
                     shutil.copyfileobj(original, copy)
     elif format == "video":
         (folder / "selected").mkdir()
-        positions = set(chosen.positions.tolist())
-        for position, seconds, frame in frames_of(source):
-            if position in positions:
-                upright(frame).save(folder / "selected" / f"{seconds:09.3f}s.png")
+        times = dict(zip(chosen.positions.tolist(), np.asarray(chosen.times), strict=True))
+        for position, frame in enumerate(frames := Frames(source)):
+            if position in times:
+                picture = upright(frame, frames.shown_size(frame))
+                picture.save(folder / "selected" / f"{times[position]:09.3f}s.png")
+    elif format == "parquet" and chosen.is_images:
+        write_table(open_parquet(source).take(chosen.positions), folder / "selected.parquet")
     elif format in TABLES:
         table = TABLES[format](source, header)
-        rows, separator = table.cells.iloc[chosen.positions], ";" if table.decimal_comma else ","
-        write_csv(rows, folder / "selected_rows.csv", separator=separator)
+        rows = as_written(table.cells.iloc[chosen.positions])
+        write_csv(
+            rows, folder / "selected_rows.csv", separator=";" if table.separator == ";" else ","
+        )
     else:
         with reading(source):
             arrays = _arrays(source, format, chosen)
@@ -43,16 +53,17 @@ def copy_out(source: Path, header: bool | None, chosen: Dataset, folder: Path) -
 
 
 def _arrays(source: Path, format: str, chosen: Dataset) -> dict[str, Any]:
-    """NumPy's files keep their own names, types and values; the others are written as read."""
+    """NumPy's plain files keep their own names, types and values; others are written as read."""
     rows = chosen.positions
     if format == "npy":
         return {"index": rows, "X": np.load(source, mmap_mode="r")[rows]}
     if format == "npz":
         with np.load(source) as stored:
-            length = max(stored.values(), key=lambda array: array.size).shape[:1]
-            return {"index": rows} | {
-                name: array[rows] if array.shape[:1] == length else array
-                for name, array in stored.items()
-            }
+            if not ("indptr" in stored or any(map(split_of, stored))):
+                length = max(stored.values(), key=lambda array: array.size).shape[:1]
+                return {"index": rows} | {
+                    name: array[rows] if array.shape[:1] == length else array
+                    for name, array in stored.items()
+                }
     known = {"y": chosen.labels if chosen.is_labelled else None, "groups": chosen.groups}
     return {"index": rows, "X": chosen.samples} | {k: v for k, v in known.items() if v is not None}

@@ -1,34 +1,26 @@
-"""From a caller's options to a dataset and its features."""
+"""From a caller's options to a dataset."""
 
 from collections import Counter
 from dataclasses import replace
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import pandas as pd
 from pandas.api.types import is_list_like
 
-from handful.catalogue.loading import build
-from handful.catalogue.lookup import Catalogue
 from handful.core.errors import InputError
 from handful.core.progress import logger, progress
 from handful.core.types import Array
 from handful.datasets.dataset import Dataset
-from handful.datasets.features.defaults import default_features
-from handful.datasets.features.extraction import Extraction
 from handful.datasets.readers.any import read_one, reading
 from handful.datasets.readers.formats import format_of
-from handful.datasets.readers.memory import read_object
+from handful.datasets.readers.memory import form_of, read_object
 from handful.datasets.readers.tables import TABLES
-from handful.evaluation.copies import copies_in
 from handful.methods.models.table import MODELS
-from handful.methods.quality.copies import Copies
 
 _EMBEDDING_SIZE = 224
-_NOTES_SHOWN = 10
 _MAX_SEED = 2**31 - 1
 
 
@@ -54,7 +46,7 @@ def check_shared(features: str | None, model: str | None, seed: int) -> None:
     """Refuse, before any work, the mistakes in the options that all functions take."""
     check_whole("seed", "None" if seed is None else seed, 0, _MAX_SEED)
     if isinstance(model, str) and model in MODELS:
-        raise InputError(f'`model` names an image embedding. Did you mean `for_model="{model}"`?')
+        raise InputError(f'`model` names a pretrained network. Did you mean `for_model="{model}"`?')
     if model and features not in (None, "embeddings"):
         raise InputError('`model` only goes with `features="embeddings"`.')
 
@@ -75,30 +67,30 @@ def load_input(
     says what labels that are numbers mean, unless the caller's options do.
     """
     options = {name: value for name, value in given.items() if value is not None}
-    for name in {"ignore", "keep"} & set(options):
+    for name in {"ignore", "keep", "text", "category"} & set(options):
         options[name] = list(options[name]) if is_list_like(options[name]) else [options[name]]
     if is_list_like(options.get("label")):
         raise InputError("`label` names a column. The labels themselves go in as y.")
-    format = _format(data)
-    if for_embeddings and format in ("images", "video"):
+    format = format_for(data)
+    if for_embeddings and format == "video":
         options["size"] = _EMBEDDING_SIZE
-    if not guess_label and format in (*TABLES, "DataFrame"):
+    if not guess_label and format in (*TABLES, "DataFrame", "files"):
         options["expect_label"] = False
-    if usual_target and format not in ("images", "video") and not isinstance(data, Dataset):
+    if usual_target and format not in ("video", "Dataset"):
         options.setdefault("target", usual_target)
     dataset = _read(data, options)
     if test is not None:
         dataset = _with_test_set(dataset, test, options, needs_test_labels)
-    for note in dataset.notes[:_NOTES_SHOWN]:
+    for note in dataset.notes:
         logger.info("  %s", note)
     return dataset
 
 
-def _format(data: Any) -> str:
+def format_for(data: Any) -> str:
     if path := path_of(data):
         with reading(path):
             return format_of(path)
-    return "DataFrame" if isinstance(data, pd.DataFrame) else "array"
+    return form_of(data)
 
 
 def _read(data: Any, options: dict[str, Any], like: Dataset | None = None) -> Dataset:
@@ -123,12 +115,17 @@ def _with_test_set(
         options.pop("label", None)
     elif needs_labels and y is not None and not (path_of(test) or isinstance(test, Dataset)):
         raise InputError("The test set has no labels. With y, give `test` as a pair (X, y).")
-    is_table = _format(test) in (*TABLES, "DataFrame")
-    if not (path_of(test) or isinstance(test, Dataset)) and is_table != bool(train.columns):
-        form = (
-            "a DataFrame, as the data is a table" if train.columns else "an array, as the data is"
-        )
+    forms = (
+        {"text": ("text", "DataFrame"), "table": ("DataFrame",)}[train.kind]
+        if train.schema
+        else ("array",)
+    )
+    if not path_of(test) and form_of(test) not in (*forms, "Dataset"):
+        form = "a DataFrame, as the data is a table" if train.schema else "an array, as the data is"
         raise InputError(f"The samples of `test` should be {form}.")
+    for name in ("ignore", "keep", "text", "category"):  # The training set's columns say it all.
+        if train.schema:
+            options.pop(name, None)
     try:
         tested = _read(test, options, train)
     except InputError as error:
@@ -136,37 +133,6 @@ def _with_test_set(
     if train.groups is not None and tested.groups is None:  # Each test sample stands alone.
         tested = replace(tested, groups=np.char.add("test ", tested.positions.astype(str)))
     return train.with_test_set(tested)
-
-
-def extraction_for(
-    dataset: Dataset, features: str | None, model: str | None, seed: int
-) -> tuple[str, Extraction]:
-    """Name and build the features that were asked for, or that suit the input."""
-    default = default_features(dataset)
-    name = "embeddings" if model else default if features in (None, "auto") else str(features)
-    steps = [build(step, seed) for step in Catalogue().feature_steps(name, default)]
-    if model:
-        steps[0].set_params(model=str(model))
-    progress(f"Computing features ({name}) of {len(dataset):,} samples")
-    return name, Extraction(steps)
-
-
-class Described(NamedTuple):
-    """A dataset's features, as `rows` before any fitted step, and its copies."""
-
-    name: str
-    extraction: Extraction
-    rows: Array
-    copies: Copies
-
-
-def describe(dataset: Dataset, features: str | None, model: str | None, seed: int) -> Described:
-    name, extraction = extraction_for(dataset, features, model, seed)
-    rows = extraction.transform(dataset.samples)
-    progress("Looking for copies")
-    return Described(
-        name, extraction, rows, copies_in(dataset, rows if name == "embeddings" else None)
-    )
 
 
 def require_few_classes(dataset: Dataset, *, has_y: bool, advice: str | None = None) -> None:

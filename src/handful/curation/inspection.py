@@ -10,6 +10,7 @@ from handful.core.linear import subsample, take_rows
 from handful.core.progress import progress
 from handful.core.types import Array, Floats, Indices, Mask
 from handful.datasets.dataset import Dataset
+from handful.datasets.schema import spans
 from handful.methods.quality.copies import Copies
 from handful.methods.quality.findings import AMONG, FAR, OUTLIER_KINDS, SUSPICIOUS, examine
 from handful.methods.quality.labels import worth_reviewing
@@ -64,7 +65,7 @@ class Inspection:
         data, groups = self.dataset, self.copies.groups
         keys = np.zeros((len(groups), 3), dtype=np.uint64)
         keys[:, 0] = groups
-        if not data.is_images and data.contents is not None:
+        if data.kind == "table" and data.contents is not None:
             is_exact = np.bincount(groups, self.copies.originals != groups)[groups] == 0
             keys[:, 1] = data.contents * is_exact
         if data.target == "number":  # With another value, it is a repeated measurement.
@@ -74,10 +75,13 @@ class Inspection:
 
     @cached_property
     def column_summary(self) -> tuple[Floats, Floats, Mask]:
-        """Each column's median and mean distance from it, and whether it is a yes-or-no column."""
+        """Each column's median and mean distance from it, and whether it is a plain quantity."""
         table = pd.DataFrame(self.dataset.samples[subsample(self.rows, _SUMMARY_ROWS)])
         spreads = (table - table.median()).abs().mean().replace(0, np.nan).fillna(1)
-        return table.median().to_numpy(), spreads.to_numpy(), (table.nunique() <= 2).to_numpy()
+        is_number = (table.nunique() > 2).to_numpy(copy=True)
+        for column, span in spans(self.dataset.schema):
+            is_number[span] &= column.kind == "number"
+        return table.median().to_numpy(), spreads.to_numpy(), is_number
 
     def samples(self) -> pd.DataFrame:
         """`index, id, label, wrong_label, suggested_label, outlier, duplicate_group`."""
@@ -148,9 +152,9 @@ class Inspection:
     def _oddity(self, row: int) -> str:
         data, text = self.dataset, OUTLIER_KINDS[self._kinds[row]]
         text = text if data.target == "classes" else text.replace("its class", "the others")
-        if data.kind == "table" and self._kinds[row] == FAR:
-            middle, spreads, is_flag = self.column_summary
-            gaps = np.nan_to_num(np.abs(data.samples[row] - middle) / spreads) * ~is_flag
+        if data.kind == "table" and data.columns and self._kinds[row] == FAR:
+            middle, spreads, is_number = self.column_summary
+            gaps = np.nan_to_num(np.abs(data.samples[row] - middle) / spreads) * is_number
             if gaps[at := gaps.argmax()] > _WORTH_A_LOOK:
                 value = data.samples[row, at]
                 text += f": {data.columns[at]} is {value:g}, and usually about {middle[at]:.3g}"

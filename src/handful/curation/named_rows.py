@@ -18,7 +18,7 @@ from handful.datasets.dataset import IN_TEST_SET, Dataset
 from handful.datasets.readers.any import reading
 from handful.datasets.readers.formats import format_of
 from handful.datasets.readers.frames import frame_table
-from handful.datasets.readers.grids import NoRowsError
+from handful.datasets.readers.table import NoRowsError
 from handful.datasets.readers.tables import TABLES
 
 
@@ -55,7 +55,7 @@ class NamedRows:
         if len(both := np.intersect1d(included, np.r_[excluded, flagged])):
             raise InputError(f"{train.ids[both[0]]} is in both `include` and `exclude`.")
         if len(excluded):
-            originals = first_copies(train.samples.reshape(len(train), -1))
+            originals = first_copies(train.values)
             copies = np.flatnonzero(np.isin(originals, originals[excluded]))
             excluded = np.setdiff1d(copies, included)
         excluded = np.union1d(excluded, flagged)

@@ -42,6 +42,10 @@ class OutputFolder:
                     with suppress(OSError):  # Only an empty folder goes.
                         (self.path / parent).rmdir()
             hashes = {name: content_digest(file) for name, file in files.items()}
+            # Until all are moved, a file is ours with either its old content or its new.
+            old = {name: content_digest(self.path / name) for name in filter(self._is_ours, files)}
+            either = {name: f"{new} {old.get(name, '')}" for name, new in hashes.items()}
+            write_text(self._list, json.dumps(either))
             for name, file in files.items():
                 (self.path / name).parent.mkdir(parents=True, exist_ok=True)
                 file.replace(self.path / name)
@@ -54,7 +58,7 @@ class OutputFolder:
         file = self.path / name
         is_plain = self._is_inside(name) and file.is_file() and not Path(name).is_absolute()
         is_input = self._source and file.resolve().is_relative_to(self._source)
-        return is_plain and not is_input and content_digest(file) == self._written.get(name)
+        return is_plain and not is_input and content_digest(file) in str(self._written.get(name))
 
     def _require_free(self, names: Iterable[str]) -> None:
         for name in names:

@@ -17,7 +17,7 @@ from handful.curation.models import model_title
 from handful.curation.review import review
 from handful.curation.shortlist import Shortlist
 from handful.curation.summary import METRIC_TITLES, summary_lines
-from handful.curation.views import column_names, data_url, view
+from handful.curation.views import data_url, first_columns, headings, view
 from handful.datasets.dataset import Dataset
 from handful.evaluation.intervals import Estimate
 from handful.rendering.pages import render_page
@@ -33,6 +33,7 @@ _TRAINING_SETS = {"selected": "The selection", "random": "As many at random", "a
 def selection_page(shortlist: Shortlist) -> str:
     """Show the cost, the picks beside what they stand for, the rejects and a map."""
     data, picks, rejects = shortlist.dataset, shortlist.picks, shortlist.rejects()
+    columns = first_columns(data)
     # With too many picks to show, every class shows its best.
     ranks = pd.Series(picks).groupby(data.y[picks]).cumcount().to_numpy()
     shown = picks[np.sort(np.argsort(ranks, kind="stable")[:_PICKS_SHOWN])]
@@ -45,18 +46,18 @@ def selection_page(shortlist: Shortlist) -> str:
         summary=summary_lines(shortlist),
         cost=shortlist.costs and _cost_tables(shortlist),
         curve=shortlist.curve and shortlist.curve.points and _picture(curve_figure, shortlist),
-        columns=column_names(data),
+        columns=headings(columns),
         picks=[
-            view(data, pick)
+            view(data, pick, columns)
             | {
                 "count": len(members),
-                "members": [view(data, r) for r in subsample(members, _COMPANIONS)],
+                "members": [view(data, r, columns) for r in subsample(members, _COMPANIONS)],
             }
             for pick in (np.sort(shown) if data.kind == "video" else shown)
             for members in [shortlist.stands_for[pick]]
         ],
         rejects=[
-            (view(data, item.row) if item.row >= 0 else {"image": None})
+            (view(data, item.row, columns) if item.row >= 0 else {"image": None})
             | {"id": item.id, "label": item.label, "reason": item.reason}
             for item in rejects_shown.sort_values("reason", kind="stable").itertuples()
         ],
@@ -68,9 +69,10 @@ def selection_page(shortlist: Shortlist) -> str:
 
 def samples_page(dataset: Dataset, rows: Indices) -> str:
     """Show the samples of a sheet, so that they can be labelled without opening each."""
-    samples = [view(dataset, row) | {"label": ""} for row in rows]
+    columns = first_columns(dataset)
+    samples = [view(dataset, row, columns) | {"label": ""} for row in rows]
     return render_page(
-        "handful.curation", "samples.html", samples=samples, columns=column_names(dataset)
+        "handful.curation", "samples.html", samples=samples, columns=headings(columns)
     )
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from handful.core.neighbours import nearest_outside
 from handful.curation.inspection import Inspection
 from handful.curation.summary import ISSUE_TITLES
-from handful.curation.views import COLUMNS_SHOWN, column_names, view
+from handful.curation.views import COLUMNS_SHOWN, Shown, headings, showable, view
 from handful.datasets.fingerprints import fingerprints
 from handful.rendering.pages import render_page
 from handful.rendering.spreadsheets import escaped
@@ -57,10 +57,15 @@ def review(inspection: Inspection, limit: int) -> dict[str, Any]:
         if data.target == "classes"
         else _COMPANY | dict.fromkeys(list(_COMPANY)[:2], "its nearest")
     )
+    columns = None if data.is_images else showable(data)
     cards = [
         {"issue": item.issue, "score": item.score, "detail": item.detail, "line": line}
         | {"id": item.id, "label": item.label, "suggested": suggested}
-        | (_pictures(inspection, [item.row, *others]) if item.row >= 0 else {"samples": []})
+        | (
+            _pictures(inspection, [item.row, *others], columns)
+            if item.row >= 0
+            else {"samples": []}
+        )
         for item, line, suggested, others in zip(
             shown.itertuples(), lines.to_dict("records"), suggestions, companions, strict=True
         )
@@ -101,13 +106,15 @@ def _companions(inspection: Inspection, issues: pd.DataFrame) -> list[list[int]]
     return [found.get(line, []) for line in issues.index]
 
 
-def _pictures(inspection: Inspection, rows: list[int]) -> dict[str, Any]:
+def _pictures(
+    inspection: Inspection, rows: list[int], columns: list[Shown] | None
+) -> dict[str, Any]:
     """Show a suspect and its companions; of a wide table, the columns in which they differ most."""
-    data, columns = inspection.dataset, None
-    if not data.is_images and data.samples.shape[1] > COLUMNS_SHOWN and len(rows) > 1:
-        gaps = np.abs(np.nan_to_num(data.samples[rows[1:]] - data.samples[rows[0]])).mean(axis=0)
-        columns = np.argsort(-gaps / inspection.column_summary[1], kind="stable")[:COLUMNS_SHOWN]
-    return {
-        "columns": column_names(data, columns),
-        "samples": [view(data, row, columns) for row in rows],
-    }
+    data = inspection.dataset
+    if columns and len(columns) > COLUMNS_SHOWN and len(rows) > 1:
+        _, spreads, is_number = inspection.column_summary
+        gaps = np.abs(np.nan_to_num(data.samples[rows[1:]] - data.samples[rows[0]]))
+        gaps = np.where(is_number, gaps / spreads, gaps > 0).mean(axis=0)
+        columns = sorted(columns, key=lambda c: -gaps[c.span].max() if c.column.width else -np.inf)
+    columns = columns and columns[:COLUMNS_SHOWN]
+    return {"columns": headings(columns), "samples": [view(data, row, columns) for row in rows]}

@@ -2,6 +2,8 @@
 
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
+from difflib import get_close_matches
 from inspect import isclass, isfunction
 from typing import Any
 
@@ -15,9 +17,9 @@ from handful.core.errors import InputError
 from handful.core.linear import take_rows
 from handful.core.types import Indices
 from handful.curation.choosing import Chooser, Source
+from handful.curation.describing import describe
 from handful.curation.inputs import (
     check_shared,
-    describe,
     load_input,
     look_alikes,
     name_of,
@@ -28,7 +30,7 @@ from handful.curation.inspection import Inspection, find_leaks
 from handful.curation.models import Models
 from handful.curation.named_rows import NamedRows
 from handful.curation.selection import Selection
-from handful.curation.sheets import relabelled
+from handful.curation.sheets import label_options, relabelled
 from handful.curation.shortlist import Shortlist
 from handful.curation.sizes import OPTIONS, Size
 from handful.datasets.dataset import IN_TEST_SET, Dataset
@@ -57,6 +59,10 @@ def select(
     group: Any = None,
     ignore: str | Sequence[str] | None = None,
     keep: str | Sequence[str] | None = None,
+    text: str | Sequence[str] | None = None,
+    category: str | Sequence[str] | None = None,
+    decimal: str | None = None,
+    day_first: bool | None = None,
     header: bool | None = None,
     features: str | None = None,
     model: str | None = None,
@@ -68,9 +74,9 @@ def select(
 
     Parameters
     ----------
-    data : path, DataFrame, array or Dataset
-        Anything that the command reads; a table with numbers, categories, text and gaps; or rows
-        (n, d) or images (n, h, w) or (n, h, w, 3).
+    data : path, DataFrame, array, list of str or Dataset
+        Anything that the command reads; a table with numbers, categories, dates, text and gaps;
+        texts; or rows (n, d) or images (n, h, w) or (n, h, w, 3).
     y : array-like or None
         The labels or numeric target of a DataFrame or an array, in its order. None and NaN mean
         that a sample has none.
@@ -110,12 +116,18 @@ def select(
         Columns that are no features.
     keep : str or list of str
         Columns that are features, though they look like ids.
+    text, category : str or list of str
+        Columns that hold text, or categories, whatever they look like.
+    decimal : {"point", "comma"} or None
+        The decimal mark, if a table's numbers can be read with either.
+    day_first : bool or None
+        Whether a date such as 01/02/2024 has the day first, if no other date tells.
     header : bool or None
         Whether a CSV or xlsx file has a header, if that is guessed wrong.
     features : str or None
         A feature set of the catalogue. By default, the one that suits the input.
     model : str or None
-        Take image embeddings from this model name or folder.
+        Take embeddings from this model name or folder.
     seed : int
         Varies the random draws.
 
@@ -152,15 +164,20 @@ def select(
         for_embeddings=bool(model) or features == "embeddings",
         usual_target=_target_of(wanted),
         y=y,
-        label=label,
+        **label_options(data, label, labels),
         target=target,
         group=group,
         ignore=ignore,
         keep=keep,
+        text=text,
+        category=category,
+        decimal=decimal,
+        day_first=day_first,
         header=header,
     )
     own = np.arange(len(everything)) if test is None else everything.training_rows
-    everything = _labelled(relabelled(everything, labels, own))
+    everything = relabelled(everything, labels, own, label, target)
+    everything = _labelled(everything, has_test=test is not None)
     named = NamedRows.of(include, exclude, everything)
     everything = everything.subset(named.left)
     _check_target(everything, size, wanted, has_test=test is not None, has_y=y is not None)
@@ -169,7 +186,7 @@ def select(
     if len(named.included) and not (size and isinstance(selector, Selector)):
         raise InputError("`include` needs a `method` with a budget that extends handful.Selector.")
     described = describe(everything, features, model, seed)
-    features, read = described.name, everything
+    features, read = described.name, described.dataset
     everything, kept = _without_leaks(read, described.copies)
     dataset = everything.subset(everything.training_rows)
     trained = suited_model(dataset, features) if wanted is None else wanted
@@ -250,17 +267,24 @@ def _selector(method: Any, size: Size, seed: int) -> Any:
     return clone(selector) if selector is method else selector
 
 
-def _labelled(dataset: Dataset) -> Dataset:
+def _labelled(dataset: Dataset, *, has_test: bool) -> Dataset:
     """Leave out the samples that lack a label, where others have one."""
     if dataset.is_test is not None and dataset.is_labelled:
         tested, known = (
             set(dataset.labels[rows]) - {""} for rows in (dataset.is_test, ~dataset.is_test)
         )
-        if tested.isdisjoint(known) and not (dataset.target == "number" and tested):
-            raise InputError("The test set has no label that the training set has too.")
+        is_unusable = tested.isdisjoint(known) and not (dataset.target == "number" and tested)
+        if is_unusable and (tested or has_test):
+            examples = (f"{min(labels)!r}" if labels else "none" for labels in (tested, known))
+            raise InputError(
+                "The test set has no label that the training set has too: it has {}, for example, "
+                "and training {}.".format(*examples)
+            )
         dataset = dataset.without(
             dataset.is_test & (dataset.labels == ""), IN_TEST_SET + "no label"
         )
+        if not tested:  # As a competition's download has it.
+            dataset = replace(dataset, is_test=None)
     if dataset.is_labelled:
         dataset = dataset.without(dataset.labels == "", "no label")
     if dataset.test_mask.all():
@@ -271,14 +295,11 @@ def _labelled(dataset: Dataset) -> Dataset:
 def _without_leaks(dataset: Dataset, copies: Copies) -> tuple[Dataset, Indices]:
     """Leave out the test samples that copy training samples. Also return the rows that stay."""
     leaks = find_leaks(dataset, copies)
-    if leaks and len(leaks) == dataset.test_mask.sum():
-        raise InputError(
-            "Every test sample copies a training sample, so it would measure nothing. Without a "
-            "test set, the cost is measured on held-out folds."
-        )
     is_leak = np.isin(np.arange(len(dataset)), list(leaks))
     reasons = [IN_TEST_SET + detail for _, detail in leaks.values()]
-    return dataset.without(is_leak, reasons), np.flatnonzero(~is_leak)
+    dataset = dataset.without(is_leak, reasons)
+    is_test = dataset.is_test if dataset.test_mask.any() else None
+    return replace(dataset, is_test=is_test), np.flatnonzero(~is_leak)
 
 
 def _check_target(dataset: Dataset, size: Size, model: Any, *, has_test: bool, has_y: bool) -> None:
@@ -294,7 +315,7 @@ def _check_target(dataset: Dataset, size: Size, model: Any, *, has_test: bool, h
             'or `share`; or if the numbers name classes, give `target="classes"`.'
         )
     if not dataset.is_labelled and size.per_class:
-        advice = ", or name their column with `label`" * bool(dataset.columns)
+        advice = ", or name their column with `label`" * bool(dataset.schema)
         raise InputError(f"`per_class` needs labels, and none were found. Use `count`{advice}.")
     hint = f"{type(model).__name__} is a classifier: for a quantity, give a regressor."
     require_few_classes(dataset, has_y=has_y, advice=hint if _target_of(model) else None)
@@ -302,6 +323,14 @@ def _check_target(dataset: Dataset, size: Size, model: Any, *, has_test: bool, h
 
 def _untrained_classes(dataset: Dataset) -> list[str]:
     is_new = ~np.isin(dataset.y, dataset.y[dataset.training_rows])
-    names = ", ".join(map(repr, np.unique(dataset.labels[is_new]).tolist()[:5]))
+    known = {name.casefold(): name for name in set(dataset.labels[dataset.training_rows].tolist())}
+    names = ", ".join(
+        repr(name)
+        + "".join(
+            f" (it has {known[near]!r})"
+            for near in get_close_matches(name.casefold(), known, 1, 0.8)
+        )
+        for name in np.unique(dataset.labels[is_new]).tolist()[:5]
+    )
     line = f"{is_new.sum():,} test samples count as wrong, as training lacks their class: {names}."
     return [line] * bool(is_new.any())

@@ -13,28 +13,42 @@ import pandas as pd
 
 from handful.core.errors import InputError
 from handful.core.types import Indices
-from handful.curation.inputs import path_of
+from handful.curation.inputs import format_for, path_of
 from handful.datasets.dataset import Dataset, label_text
 from handful.datasets.fingerprints import fingerprints
 from handful.datasets.readers.any import reading
-from handful.datasets.readers.cells import as_numbers, looks_numeric
-from handful.datasets.readers.columns import find_column, labels_in
+from handful.datasets.readers.cells import labels_in
 from handful.datasets.readers.formats import format_of
-from handful.datasets.readers.frames import frame_table
+from handful.datasets.readers.frames import as_written, frame_table
+from handful.datasets.readers.label_files import joined, label_column, path_finder, value_finder
+from handful.datasets.readers.layouts import LEVELS
+from handful.datasets.readers.numbers import as_numbers, looks_numeric
+from handful.datasets.readers.records import without_bookkeeping
+from handful.datasets.readers.table import find_column
 from handful.datasets.readers.tables import TABLES
+from handful.datasets.readers.targets import with_target
 from handful.rendering.spreadsheets import unescaped
 
 ROW_ID = re.compile(r"row \d+")
 _LINE = ["id", "number", "label", "issue", "decision", "detail", "fingerprint"]
 
 
-def _read_sheet(sheet: Any, dataset: Dataset) -> dict[int, str]:
+def label_options(data: Any, label: str | None, sheets: Any) -> dict[str, Any]:
+    """Return the reader's options. For a folder with `labels`, `label` names a column of those."""
+    if sheets is None or format_for(data) != "files":
+        return {"label": label}
+    return {"label": label if label in LEVELS else None, "guess_label": False}
+
+
+def _read_sheet(sheet: Any, dataset: Dataset, label: str | None) -> dict[int, str]:
     """Return the labels in a file, a DataFrame or a mapping, by the row of `dataset`."""
     if path := path_of(sheet):
         with reading(path):
             if format_of(path) not in TABLES:
-                raise InputError("A sheet of labels should be a CSV or xlsx file.")
-            return _labels_by_row(TABLES[format_of(path)](path, True).cells, dataset)
+                raise InputError("A sheet of labels should be a CSV, xlsx, JSON or Parquet file.")
+            read = TABLES[format_of(path)]
+            found = _joined_labels(without_bookkeeping(read(path, None)).cells, dataset, label)
+            return _labels_by_row(read(path, True).cells, dataset) if found is None else found
     if isinstance(sheet, Mapping):
         sheet = pd.DataFrame({"index": list(sheet), "label": list(sheet.values())})
     if not isinstance(sheet, pd.DataFrame):
@@ -43,20 +57,46 @@ def _read_sheet(sheet: Any, dataset: Dataset) -> dict[int, str]:
             f"labels; not of the type {type(sheet).__name__}."
         )
     try:
-        return _labels_by_row(frame_table(sheet).cells, dataset)
+        found = _joined_labels(cells := frame_table(sheet).cells, dataset, label)
+        return _labels_by_row(cells, dataset) if found is None else found
     except InputError as error:
         raise InputError(f"`labels`: {error}") from error
 
 
-def read_sheets(sheets: Any, dataset: Dataset) -> dict[int, str]:
+def _joined_labels(
+    cells: pd.DataFrame, dataset: Dataset, label: str | None
+) -> dict[int, str] | None:
+    """Read a table that Handful did not make, which may name more samples than there are."""
+    names, ids = {name.casefold(): name for name in cells}, dataset.ids.tolist()
+    is_files = bool(dataset.sources) or (dataset.kind == "text" and "." in ids[0])
+    is_ours = "id" in names and (not is_files or cells[names["id"]].isin(ids).all())
+    if {"index", "fingerprint"} & set(names) or (is_ours and "label" in names):
+        return None
+    finders = [value_finder(texts.tolist()) for texts in dataset.texts.T]
+    if is_files:
+        finders.append(path_finder(ids, dataset.test_mask.tolist()))
+    elif not np.array_equal(dataset.ids, dataset.positions.astype(str)):
+        finders.append(value_finder(ids))
+    if (table := joined(cells, finders)) is None:
+        return None
+    is_named = label not in (None, *LEVELS) and label != dataset.label_name
+    column = label_column(table, label if is_named and is_files else None)
+    if column is None or column.empty:
+        raise InputError("It names samples, but no column holds their labels.")
+    return dict(zip(column.index.tolist(), labels_in(column).tolist(), strict=True))
+
+
+def read_sheets(sheets: Any, dataset: Dataset, label: str | None) -> dict[int, str]:
     """Read no sheet, one or a list. Of several, the later label wins."""
     sheets = [] if sheets is None else sheets if isinstance(sheets, list | tuple) else [sheets]
-    return {row: label for sheet in sheets for row, label in _read_sheet(sheet, dataset).items()}
+    return {row: text for one in sheets for row, text in _read_sheet(one, dataset, label).items()}
 
 
-def relabelled(dataset: Dataset, sheets: Any, rows: Indices) -> Dataset:
+def relabelled(
+    dataset: Dataset, sheets: Any, rows: Indices, label: str | None, target: str | None
+) -> Dataset:
     """Put the sheets' labels in place of those that `rows` of the dataset have."""
-    entries = {} if sheets is None else read_sheets(sheets, dataset.subset(rows))
+    entries = {} if sheets is None else read_sheets(sheets, dataset.subset(rows), label)
     if not entries:
         return dataset
     labels, given = dataset.labels.astype(object), pd.Series(entries.values(), name="label")
@@ -68,17 +108,17 @@ def relabelled(dataset: Dataset, sheets: Any, rows: Indices) -> Dataset:
         given = label_text(np.asarray(as_numbers(given, decimal_comma=False)))
     n_changed = np.count_nonzero(labels[rows[list(entries)]] != given)
     labels[rows[list(entries)]] = given
-    return replace(
-        dataset,
-        labels=labels.astype(str),
-        target=dataset.target if dataset.is_labelled else "classes",
-        notes=(*dataset.notes, f"{n_changed:,} label(s) were replaced, as asked."),
-    )
+    note = f"{n_changed:,} label(s) were replaced, as asked."
+    changed = replace(dataset, labels=labels.astype(str), notes=(*dataset.notes, note))
+    if dataset.is_labelled:
+        return changed
+    column = pd.Series(changed.labels, name="The label")
+    return with_target(replace(changed, target="classes"), column, target)
 
 
 def as_text(cells: pd.DataFrame) -> pd.DataFrame:
     """Return a sheet's cells as they were before a CSV file held them, under lower-case names."""
-    cells = cells.rename(columns=str.casefold)
+    cells = as_written(cells).rename(columns=str.casefold)
     return cells.apply(lambda column: unescaped(pd.Series(labels_in(column), column.index)))
 
 
@@ -121,7 +161,9 @@ def find_rows(text: pd.DataFrame, dataset: Dataset) -> list[int | None]:
         # An id that only numbers the row is spelt one way for a file, another for a DataFrame.
         ids = {name, dataset.ids[indexed]}
         is_numbering = index in ids and any(map(ROW_ID.fullmatch, ids))
-        return indexed if is_numbering or _may_stand_for(name, dataset.ids[indexed]) else None
+        # The column that gave a sheet its ids may be a feature now.
+        is_cell = is_numbering or (dataset.schema and name in _cells_of(dataset, indexed))
+        return indexed if is_cell or _may_stand_for(name, dataset.ids[indexed]) else None
 
     both = text.reindex(columns=["id", "index"], fill_value="")
     rows = [find(*entry) for entry in both.itertuples(index=False)]
@@ -129,6 +171,11 @@ def find_rows(text: pd.DataFrame, dataset: Dataset) -> list[int | None]:
         return rows
     lines = text.rename(columns={"index": "number"}).reindex(columns=_LINE, fill_value="")
     return _by_content(list(zip(rows, lines.itertuples(), strict=True)), dataset)
+
+
+def _cells_of(dataset: Dataset, row: int) -> list[str]:
+    words = [] if dataset.words is None else dataset.words[row].tolist()
+    return [*words, *label_text(dataset.samples[row]).tolist()]
 
 
 def _by_content(entries: list[tuple[int | None, Any]], dataset: Dataset) -> list[int | None]:

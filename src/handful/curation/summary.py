@@ -23,7 +23,7 @@ ISSUE_TITLES = {
     "outlier": "outlier",
     "unreadable": "unreadable item",
 }
-_NOUNS = {"table": "rows", "array": "rows", "images": "images", "video": "frames"}
+_NOUNS = {"table": "rows", "array": "rows", "images": "images", "text": "texts", "video": "frames"}
 _WARNINGS_SHOWN = 2
 
 
@@ -95,7 +95,9 @@ def _cost_lines(shortlist: Shortlist) -> Iterator[str]:
 
 def _cautions(shortlist: Shortlist, cost: Cost) -> Iterator[str]:
     kinds = set(shortlist.inspection.issues.issue)
-    if "leak" in kinds:
+    if "leak" in kinds and not shortlist.has_test_set:
+        yield "Every test sample copies a training sample, so held-out folds were used instead."
+    elif "leak" in kinds:
         yield "Test samples that copy training samples were left out of these figures."
     elif "duplicate" in kinds and not shortlist.has_test_set:
         yield "The copies that were found were held out together."

@@ -8,12 +8,13 @@ import numpy as np
 
 from handful.core.errors import InputError
 from handful.core.types import Array, Floats, Indices, Mask
+from handful.datasets.schema import Column
 
-Kind: TypeAlias = Literal["table", "array", "images", "video"]
+Kind: TypeAlias = Literal["table", "array", "images", "text", "video"]
 Target: TypeAlias = Literal["classes", "number", "none"]
 
 IN_TEST_SET = "in the test set: "
-PER_SAMPLE = ("samples", "labels", "ids", "positions", "groups", "is_test", "times")
+PER_SAMPLE = ("samples", "labels", "ids", "positions", "groups", "is_test", "times", "words")
 
 
 class Skipped(NamedTuple):
@@ -33,14 +34,14 @@ class Dataset:
     ----------
     samples : array
         Rows (n, d), in which NaN marks a gap; or upright images (n, h, w) or (n, h, w, 3), as
-        bytes or as numbers from 0 to 1.
+        bytes or as numbers from 0 to 1. Text is in `words`, and adds no column here.
     labels : array of str
         An empty label means that the sample has none.
     ids : array of str
         What the user knows each sample by.
     positions : array of int
         Each sample's index in the input, counting the skipped items too.
-    kind : {"table", "array", "images", "video"}
+    kind : {"table", "array", "images", "text", "video"}
         A table's columns have names and units of their own; an array's are anonymous.
     target : {"classes", "number", "none"}
         What the labels are. A numeric target is spelt in `labels` too, and is parsed in `targets`.
@@ -59,6 +60,18 @@ class Dataset:
     contents : array of int or None
         A hash of each file, or of each row's cells but the label and ids, where `samples` do not
         hold all that the user gave.
+    schema : tuple of Column
+        What each of a table's columns is, in the order of the features.
+    words : array of object or None
+        The cells of its text, categories and dates: a column for each that `is_spelt`.
+    label_name : str or None
+        The column that held the labels.
+    sources : tuple of str
+        The folders or files that hold the images at their full size.
+    original_side : int
+        The median of those images' longer sides, or 0 if `samples` are all that there is.
+    window : (float, float) or None
+        The values that became black and white, for images that were not bytes.
 
     Examples
     --------
@@ -81,6 +94,12 @@ class Dataset:
     notes: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
     contents: Array | None = None
+    schema: tuple[Column, ...] = ()
+    words: Array | None = None
+    label_name: str | None = None
+    sources: tuple[str, ...] = ()
+    original_side: int = 0
+    window: tuple[float, float] | None = None
 
     @classmethod
     def of(
@@ -112,6 +131,24 @@ class Dataset:
     def is_images(self) -> bool:
         """Whether the samples are pictures: still images, or the frames of a video."""
         return self.kind in ("images", "video")
+
+    @property
+    def texts(self) -> Array:
+        """The text to embed, (n, k), with a column for each column of text."""
+        if self.words is None:
+            return np.empty((len(self), 0), dtype=object)
+        return self.words[:, [column.kind == "text" for column in self.schema if column.is_spelt]]
+
+    @property
+    def values(self) -> Array:
+        """A row of numbers for each sample, equal only for copies. Capitals and spacing aside."""
+        rows = self.samples.reshape(len(self), np.prod(self.samples.shape[1:], dtype=int))
+        if not (texts := self.texts).size:
+            return rows
+        codes = dict[str, int]()
+        plain = (" ".join(text.casefold().split()) for text in texts.flat)
+        numbers = [codes.setdefault(text, len(codes)) for text in plain]
+        return np.column_stack([rows, np.reshape(numbers, texts.shape)])
 
     @property
     def is_labelled(self) -> bool:
@@ -177,16 +214,26 @@ class Dataset:
                 f"samples {self.samples.shape[1:]}."
             )
         pairs = {name: (getattr(self, name), getattr(test, name)) for name in PER_SAMPLE}
+        if self.is_images and self.samples.dtype != test.samples.dtype:
+            pairs["samples"] = as_fractions(self.samples), as_fractions(test.samples)
         joined = {
             name: None if a is None or b is None else np.concatenate([a, b])
             for name, (a, b) in pairs.items()
         }
         joined["is_test"] = np.arange(len(self) + len(test)) >= len(self)
-        if self.contents is not None:  # Nothing looks a test sample up by its content.
-            joined["contents"] = np.pad(self.contents, (0, len(test)))
+        if self.contents is not None:
+            theirs = np.zeros(len(test), "<u8") if test.contents is None else test.contents
+            joined["contents"] = np.concatenate([self.contents, theirs])
         lost = (item._replace(reason=IN_TEST_SET + item.reason) for item in test.skipped)
         target = self.target if self.is_labelled else test.target
-        return replace(self, **joined, target=target, skipped=(*self.skipped, *lost))  # type: ignore[arg-type]
+        return replace(
+            self,
+            **joined,  # type: ignore[arg-type]
+            target=target,
+            skipped=(*self.skipped, *lost),
+            notes=(*self.notes, *(IN_TEST_SET.capitalize() + note for note in test.notes)),
+            sources=(*self.sources, *test.sources) if self.sources and test.sources else (),
+        )
 
 
 def target_of(labels: Array) -> Target:

@@ -13,6 +13,11 @@ def hash_all(items: Iterable[bytes]) -> Array:
     return np.frombuffer(b"".join(blake2b(item, digest_size=8).digest() for item in items), "<u8")
 
 
+def page_hash(content: bytes, page: int) -> int:
+    """Hash a page of an image file. The first is known by the file alone."""
+    return (int(hash_all([content])[0]) + page) % 2**64
+
+
 def number_codes(values: Array) -> Array:
     """Keep what survives a spreadsheet: seven digits, and the whole part of a time or a serial."""
     wholes = np.where(np.abs(values) > 1e6, np.abs(values, dtype=float) % 2**32, 0).astype("<u4")

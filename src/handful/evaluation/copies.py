@@ -13,6 +13,7 @@ from handful.datasets.dataset import Dataset
 from handful.datasets.features.columns import Standardised
 from handful.datasets.features.defaults import default_features
 from handful.datasets.features.thumbnails import WHOLE, thumbnails
+from handful.datasets.schema import spans
 from handful.methods.quality.copies import (
     NEIGHBOURS,
     Copies,
@@ -29,19 +30,32 @@ _LEAST_CORRELATION = 0.95
 
 
 def copies_in(dataset: Dataset, embeddings: Array | None = None) -> Copies:
-    """Compare rows by their default features; and images by thumbnails, and any `embeddings`."""
+    """Compare rows by their default features; the rest as they look, and by `embeddings`."""
     y = np.where(dataset.labels == "", -1, dataset.y) if dataset.target == "classes" else dataset.y
-    if not dataset.is_images:
-        scaler = Standardised(scale=default_features(dataset) != "raw")
-        X = np.asarray(scaler.fit_transform(dataset.samples), dtype=np.float64)
-        return find_copies(X, y, dataset.samples)
-    equals = first_copies(dataset.samples.reshape(len(dataset), -1))
+    if dataset.kind in ("table", "array"):
+        values = dataset.values
+        return find_copies(_comparable(dataset, values), y, values)
+    equals = first_copies(dataset.values)
     rows = np.unique(equals)
-    first, second, ratios = _look_alike(take_rows(dataset.samples, rows))
-    links = [Links(rows[first], rows[second], ratios)]
+    links = [Links(rows[:0], rows[:0], np.empty(0))]
+    if dataset.is_images:
+        first, second, ratios = _look_alike(take_rows(dataset.samples, rows))
+        links.append(Links(rows[first], rows[second], ratios))
     if embeddings is not None:
         links.append(near_copies(np.asarray(embeddings, dtype=np.float64)))
     return Copies.of(equals, np.zeros(len(dataset), dtype=bool), links, y)
+
+
+def _comparable(dataset: Dataset, values: Array) -> Floats:
+    """Let a date, a text or a category of many levels count as one number, or they would decide."""
+    is_used = np.ones(values.shape[1], dtype=bool)
+    for column, span in spans(dataset.schema):
+        if column.kind == "date" or (column.kind == "category" and not column.levels):
+            is_used[span][1:] = False
+    if dataset.texts.size:  # Texts are numbered in their order, which says nothing of them.
+        values = np.c_[dataset.samples, np.sin(1e3 * values[:, dataset.samples.shape[1] :])]
+    scaler = Standardised(scale=default_features(dataset) != "raw")
+    return scaler.fit_transform(values if is_used.all() else values[:, is_used]).astype(np.float64)
 
 
 def _look_alike(images: Array) -> Links:

@@ -19,7 +19,8 @@ def write_csv(
     for name in frame.select_dtypes(exclude=["number", "bool"]):
         frame[name] = escaped(frame[name])
     with atomic_write(path) as draft:
-        frame.to_csv(draft, sep=separator, index=False, encoding=encoding)
+        header = escaped(pd.Series(frame.columns)).tolist()
+        frame.to_csv(draft, sep=separator, header=header, index=False, encoding=encoding)
 
 
 def escaped(cells: pd.Series) -> pd.Series:

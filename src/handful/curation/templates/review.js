@@ -42,10 +42,12 @@ function samplesOf({ samples, columns }) {
         make("figcaption", {}, make("b", {}, label), make("div", {}, id)));
     return make("div", { className: "samples" }, ...samples.map(figure));
   }
+  const classOf = (tag, at) =>
+    at < 2 ? "label" : !columns[at - 2].is_text ? "" : tag === "td" ? "text" : "label";
   const line = (tag, cells) =>
-    make("tr", {}, ...cells.map((text, at) => make(tag, { className: at < 2 ? "label" : "" }, text)));
+    make("tr", {}, ...cells.map((text, at) => make(tag, { className: classOf(tag, at), dir: "auto" }, text)));
   const rows = samples.map(({ id, label, cells }) => line("td", [id, label, ...cells]));
-  const head = make("thead", {}, line("th", ["Id", "Label", ...columns]));
+  const head = make("thead", {}, line("th", ["Id", "Label", ...columns.map(({ name }) => name)]));
   return make("div", { className: "scroll" }, make("table", {}, head, make("tbody", {}, ...rows)));
 }
 

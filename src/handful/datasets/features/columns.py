@@ -1,13 +1,17 @@
 """Features for tables."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
+import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from handful.core.types import Array
+from handful.datasets.dataset import Dataset
+from handful.datasets.schema import CYCLES, Column, spans
 
 
 class Standardised(TransformerMixin, BaseEstimator):
@@ -25,3 +29,47 @@ class Standardised(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Array) -> Array:
         return self.pipeline_.transform(X)
+
+
+class Balanced(TransformerMixin, BaseEstimator):
+    """Fills gaps, centres, and scales each column of `schema` as a whole.
+
+    A number has the variance 1, so two rows differ in it by the root of 2 on average. They differ
+    by just that in a category, however many or rare its levels are. A date counts as a number,
+    and its cycles together as another. Texts and vectors share as much as all the rest have.
+    """
+
+    def __init__(self, schema: Sequence[Column] = ()) -> None:
+        self.schema = schema
+
+    def prepare(self, dataset: Dataset) -> tuple[Array, list[Any]]:
+        return dataset.samples.reshape(len(dataset), dataset.samples[0].size), [
+            Balanced(dataset.schema)
+        ]
+
+    def fit(self, X: Array, y: Any = None) -> Self:
+        self.filler_ = Standardised(scale=False).fit(X)
+        scaler = StandardScaler().fit(self.filler_.transform(X))
+        self.means_, self.weights_, vectors = scaler.mean_, 1 / scaler.scale_, []
+        for column, span in spans(self.schema):
+            if column.kind == "category":
+                self.weights_[span] = 1
+            elif column.kind == "date":
+                self.weights_[span][1:] = len(CYCLES) ** -0.5
+            elif column.kind == "vector":
+                self.weights_[span] = 0
+                vectors.append(span)
+        share = max(scaler.var_ @ self.weights_**2, 1) / max(len(vectors), 1)
+        for span in vectors:
+            self.weights_[span] = np.sqrt(share / (scaler.var_[span].sum() or 1))
+        return self
+
+    def transform(self, X: Array) -> Array:
+        return (self.filler_.transform(X) - self.means_) * self.weights_
+
+
+def beside_columns(dataset: Dataset, widths: Sequence[int]) -> list[Any]:
+    """Return the steps that scale a table whose texts follow its features, as vectors."""
+    if dataset.samples.size == 0 and len(widths) == 1:
+        return []
+    return [Balanced((*dataset.schema, *(Column("", "vector", width) for width in widths)))]

@@ -4,28 +4,37 @@ import numpy as np
 
 from handful.datasets.dataset import Dataset
 
-# A fade or a change of light is part of what a video shows, so its frames keep their length.
-_BY_KIND = {
-    "table": "standardised",
-    "array": "standardised",
-    "images": "pixels",
-    "video": "raw_pixels",
-}
-_EMBEDDING_WIDTH = 60
-_SPREAD_ROWS = 5000
-_ONE_UNIT = 50
+_SMALL_SIDE = 128
+_ROWS_LOOKED_AT = 5000
+_QUIET = 0.1
 
 
 def default_features(dataset: Dataset) -> str:
     """Name the feature set of the catalogue that is used unless another is asked for."""
-    return "raw" if dataset.kind == "array" and _is_embedding(dataset) else _BY_KIND[dataset.kind]
+    if dataset.kind == "video":  # A fade or a change of light is part of what it shows.
+        return "raw_pixels"
+    if dataset.kind == "images":
+        side = dataset.original_side or max(dataset.samples.shape[1:3])
+        is_photograph = dataset.samples.ndim == 4 or side > _SMALL_SIDE
+        return "embeddings" if is_photograph and dataset.times is None else "adaptive_pixels"
+    kinds = [column.kind for column in dataset.schema if column.kind != "caption"]
+    if "text" in kinds:
+        return "embeddings"
+    if kinds == ["vector"] or (dataset.kind == "array" and _has_one_unit(dataset)):
+        return "raw"
+    return "columns" if set(kinds) - {"number"} else "standardised"
 
 
-def _is_embedding(dataset: Dataset) -> bool:
-    """Many columns in one unit: standardising would only magnify the quiet ones."""
-    if dataset.samples.shape[1] <= _EMBEDDING_WIDTH:
+def _has_one_unit(dataset: Dataset) -> bool:
+    """Recognise embeddings by their rows of one length, and pixels by their columns of one range.
+
+    Standardising would only magnify their quiet columns.
+    """
+    rows = dataset.samples[dataset.training_rows[:: 1 + len(dataset) // _ROWS_LOOKED_AT]]
+    rows = rows[:, np.ptp(rows, axis=0) > 0]  # Less those with gaps.
+    if rows.size == 0:
         return False
-    rows = dataset.training_rows[:: 1 + len(dataset) // _SPREAD_ROWS]
-    spreads = np.sqrt(np.ma.masked_invalid(dataset.samples[rows]).var(axis=0).filled(0))
-    spreads = spreads[spreads > 0]
-    return bool(len(spreads) and spreads.max() <= _ONE_UNIT * np.median(spreads))
+    lengths, spreads = np.linalg.norm(rows, axis=1), rows.std(axis=0)
+    is_full = np.ptp(rows, axis=0) >= (1 - _QUIET) * np.ptp(rows)
+    is_pixels = is_full.mean() > 0.5 and spreads.min() < _QUIET * spreads.max()
+    return bool(is_pixels or np.isclose(lengths, np.median(lengths), rtol=0.01).mean() > 0.9)

@@ -1,92 +1,83 @@
-"""Image features from a pretrained network. Needs the `embeddings` extra."""
+"""Features from a pretrained network, for images and for text."""
 
-import hashlib
-import os
-import sqlite3
-from contextlib import closing
-from functools import cached_property
-from pathlib import Path
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
-import pooch
+from PIL import Image
+from sklearn.base import BaseEstimator
 
 from handful.core.errors import InputError
-from handful.core.linear import unit_rows
-from handful.core.progress import progress_bar
 from handful.core.types import Array
-from handful.datasets.features.pixels import ImageStep
+from handful.datasets.dataset import Dataset, as_fractions
+from handful.datasets.features.columns import beside_columns
+from handful.datasets.networks.cache import embedded
+from handful.datasets.networks.hub import PHOTOGRAPHS, UnreachableError
+from handful.datasets.networks.language import TextModel, suited_text_model
+from handful.datasets.networks.vision import VisionModel
+from handful.datasets.readers.originals import originals
 
-_BATCH = 16
+_IMAGE_BATCH = 16
+_TEXT_BATCH = 1024
 
 
-class Embeddings(ImageStep):
-    """A vision model's pooled output for each image, at unit length.
+class Embeddings(BaseEstimator):
+    """A pretrained model's vector for each image or text, at unit length.
 
-    Each image's embedding is cached by its content and the model's weights, under the user's
-    cache folder or in `HANDFUL_CACHE`.
+    Each is cached by its content and the model's weights, under the user's cache folder or in
+    `HANDFUL_CACHE`.
 
     Parameters
     ----------
-    model : str
-        A name on huggingface.co, or a folder, with safetensors weights that `transformers` loads.
+    model : str or None
+        A name on huggingface.co, or a folder, with safetensors weights. By default, one that suits
+        the data.
     """
 
-    def __init__(self, model: str = "facebook/dinov2-small") -> None:
+    def __init__(self, model: str | None = None) -> None:
         self.model = model
 
-    def transform(self, X: Array) -> Array:
-        with progress_bar("Embeddings", total=len(X)) as self._bar:
-            return super().transform(X)
-
-    def _transform(self, images: Array) -> Array:
-        pictures = np.round(255 * images).astype(np.uint8)
-        if pictures.ndim == 3:
-            pictures = np.repeat(pictures[..., None], 3, axis=3)
-        identity = f"{self._network[2]} {pictures.shape[1:]}".encode()
-        keys = [hashlib.sha256(identity + picture.tobytes()).digest() for picture in pictures]
-        folder = Path(os.environ.get("HANDFUL_CACHE") or pooch.os_cache("handful"))
-        folder.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(folder / "embeddings.sqlite", timeout=120)) as cache:
-            cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, value BLOB)")
-            query = "SELECT value FROM vectors WHERE key = ?"
-            found = {key: value for key in keys for (value,) in cache.execute(query, (key,))}
-            missing = [index for index, key in enumerate(keys) if key not in found]
-            self._bar.update(len(keys) - len(missing))
-            for start in range(0, len(missing), _BATCH):
-                batch = missing[start : start + _BATCH]
-                vectors = zip(batch, self._embed(pictures[batch]), strict=True)
-                found |= (new := {keys[index]: vector.tobytes() for index, vector in vectors})
-                with cache:
-                    cache.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", new.items())
-                self._bar.update(len(batch))
-        return unit_rows(np.stack([np.frombuffer(found[key], np.float32) for key in keys]))
-
-    def _embed(self, pictures: Array) -> Array:
-        import torch
-
-        processor, network, _ = self._network
-        inputs = processor(list(pictures), input_data_format="channels_last", return_tensors="pt")
-        with torch.inference_mode():
-            return network(**inputs).pooler_output.flatten(1).float().numpy()
-
-    @cached_property
-    def _network(self) -> tuple[Any, Any, str]:
-        """The processor, the network, and a hash of both."""
+    def prepare(self, dataset: Dataset) -> tuple[Array, list[Any]]:
+        if not (dataset.is_images or dataset.texts.size):
+            raise InputError("Embeddings need images or text. Name a column of text with `text`.")
         try:
-            from transformers import AutoImageProcessor, AutoModel
-            from transformers.utils import logging
-        except ImportError:
-            raise InputError('Embeddings need an extra: pip install ".[embeddings]"') from None
-        logging.disable_progress_bar()
-        try:
-            processor = AutoImageProcessor.from_pretrained(self.model, trust_remote_code=False)
-            network = AutoModel.from_pretrained(
-                self.model, use_safetensors=True, trust_remote_code=False
-            )
-        except (OSError, ValueError) as error:
-            raise InputError(f"The model {self.model!r} cannot be loaded: {error}") from error
-        revision = hashlib.sha256(processor.to_json_string().encode())
-        for weights in network.state_dict().values():
-            revision.update(weights.float().numpy().tobytes())
-        return processor, network.eval(), revision.hexdigest()
+            if dataset.is_images:
+                return self._of_images(dataset), []
+            blocks = self._of_texts(dataset.texts)
+        except UnreachableError as error:
+            offline = "pixels" if dataset.is_images else "tfidf"
+            raise InputError(f'{error} `features="{offline}"` needs no download.') from error
+        widths = [block.shape[1] for block in blocks]
+        rows = np.hstack([dataset.samples, *blocks] if dataset.samples.size else blocks)
+        return rows, beside_columns(dataset, widths)
+
+    def _of_images(self, dataset: Dataset) -> Array:
+        self.model_ = self.model or PHOTOGRAPHS
+        model, samples = VisionModel(self.model_), dataset.samples
+        fetch: Any
+        if dataset.sources and dataset.contents is not None:
+            form, fetch = dataset.window, partial(originals, dataset)
+            contents: Any = (content.tobytes() for content in dataset.contents)
+        else:
+            form, fetch = (samples.shape[1:], samples.dtype), partial(_pictures, samples)  # type: ignore[assignment]
+            contents = (sample.tobytes() for sample in samples)
+        identity = f"{model.identity} {form}"
+        return embedded(identity, contents, fetch, lambda some: model.embed(some), _IMAGE_BATCH)
+
+    def _of_texts(self, texts: Array) -> list[Array]:
+        self.model_ = self.model or suited_text_model(texts.ravel().tolist())
+        model, flat = TextModel(self.model_), texts.T.ravel()
+
+        def fetch(rows: list[int]) -> Iterator[tuple[int, str]]:
+            return ((row, flat[row]) for row in sorted(rows, key=lambda row: len(flat[row])))
+
+        contents = (text.encode(errors="replace") for text in flat)
+        vectors = embedded(model.identity, contents, fetch, model.embed, _TEXT_BATCH)
+        return np.split(vectors, texts.shape[1])
+
+
+def _pictures(samples: Array, rows: list[int]) -> Iterator[tuple[int, Image.Image]]:
+    for row in rows:
+        pixels = np.round(255 * as_fractions(samples[row])).astype(np.uint8)
+        yield row, Image.fromarray(pixels).convert("RGB")

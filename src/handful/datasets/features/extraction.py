@@ -10,20 +10,32 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils import get_tags
 
 from handful.core.duplicates import first_copies
+from handful.core.errors import InputError
 from handful.core.types import Array
-from handful.datasets.dataset import as_fractions
+from handful.datasets.dataset import Dataset, as_fractions
 
 
 class Extraction:
-    """Feature steps, divided into those that treat each sample alone and those that are fitted."""
+    """Feature steps, divided into those that treat each sample alone and those that are fitted.
+
+    A first step that needs more of a dataset than its `samples` has a method `prepare(dataset)`,
+    which returns the rows, and any steps that stand in for it from there on.
+    """
 
     def __init__(self, steps: Sequence[Any]) -> None:
-        self._fixed = list(takewhile(lambda step: not get_tags(step).requires_fit, steps))
-        self._fitted = steps[len(self._fixed) :]
+        self.steps, self._fitted = list(steps), list[Any]()
 
-    def transform(self, samples: Array) -> Array:
+    def transform(self, dataset: Dataset) -> Array:
         """Apply the leading steps that learn nothing, whose result all splits can share."""
-        for step in self._fixed:
+        samples, steps = dataset.samples, self.steps
+        if steps and hasattr(steps[0], "prepare"):
+            samples, own = steps[0].prepare(dataset)
+            steps = [*own, *steps[1:]]
+        if samples.size == 0:
+            raise InputError('Text needs `features="embeddings"` or `features="tfidf"`.')
+        fixed = list(takewhile(lambda step: not get_tags(step).requires_fit, steps))
+        self._fitted = steps[len(fixed) :]
+        for step in fixed:
             samples = step.transform(samples)
         return as_fractions(samples).reshape(len(samples), -1)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import fields, replace
 from inspect import signature
 from pathlib import Path
 from pkgutil import resolve_name
@@ -12,7 +12,10 @@ import numpy as np
 
 from handful.core.errors import InputError
 from handful.datasets.dataset import Dataset
+from handful.datasets.readers.choices import Choices
 from handful.datasets.readers.formats import format_of, reader_path
+
+_TITLES = {"files": "folder or archive"}
 
 
 def read(
@@ -50,13 +53,18 @@ def run_reader(
     like: Dataset | None,
 ) -> Dataset:
     """Call a reader, refusing options that it does not take and input without samples."""
-    accepted = signature(reader).parameters
+    parameters = signature(reader).parameters.values()
+    accepted = {parameter.name for parameter in parameters}
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
+        accepted |= {field.name for field in fields(Choices)}
     if extra := [name for name in options if name not in accepted]:
-        raise InputError(f"The option `{extra[0]}` does not apply to {format} input.")
+        raise InputError(
+            f"The option `{extra[0]}` does not apply to {_TITLES.get(format, format)} input."
+        )
     if like is not None and like.is_labelled and "target" in accepted:
         options = options | {"target": like.target}
     dataset = reader(source, **options, **({"like": like} if "like" in accepted else {}))
-    if len(dataset) == 0 or dataset.samples.size == 0:
+    if dataset.samples.size + dataset.texts.size == 0:
         raise InputError("It holds no samples.")
     return dataset
 
@@ -72,8 +80,8 @@ def reading(path: Path) -> Iterator[None]:
         raise InputError(f"{path.name or path}: {error}") from error
     except MemoryError:
         raise
-    except Exception as error:  # Each library has its own ways to say that a file is damaged.
+    except Exception as error:  # Each library has its own ways to refuse a file.
         cause = " ".join(str(error).split()) or type(error).__name__
         raise InputError(
-            f"{path.name}: It is damaged, or not what its name says: {cause}"
+            f"{path.name}: It could not be read as its name suggests: {cause}"
         ) from error

@@ -1,104 +1,63 @@
-"""Readers of numeric containers: npy, npz, mat, HDF5 and LIBSVM."""
+"""Finds the samples, labels, groups and splits among named arrays."""
 
-import zipfile
+import re
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import Any
 
-import h5py
 import numpy as np
 import pandas as pd
-from scipy import io, sparse
+from scipy import sparse
 
 from handful.core.errors import InputError, unknown
 from handful.core.types import Array
 from handful.datasets.dataset import Dataset, label_text
-from handful.datasets.readers.limits import BYTES_PER_TEXT_BYTE, BYTES_PER_VALUE, require_room
+from handful.datasets.readers.layouts import split_of
+from handful.datasets.readers.limits import BYTES_PER_VALUE, require_room
 from handful.datasets.readers.targets import with_target
 
 _SAMPLE_NAMES = ("x", "fea", "data", "features", "images", "embeddings")
 _LABEL_NAMES = ("y", "gnd", "target", "label", "labels")
 _GROUP_NAMES = ("groups", "group")
+_SPLIT = re.compile(r"(?i)^(train|test|valid|val)[_/]?|_?(train|test|valid|val)$")
 
 
-def read_npy(
-    path: Path,
-    label: str | None = None,
-    shape: Sequence[int] | None = None,
-    target: str | None = None,
-) -> Dataset:
-    arrays = {"X": np.load(path, mmap_mode="r", allow_pickle=False)}
-    return from_arrays(arrays, label, None, shape, target)
+@dataclass(frozen=True)
+class Unpacking:
+    """The options of the same names. `like` is the training set, if these are its test set."""
+
+    label: str | None = None
+    group: str | None = None
+    shape: Sequence[int] | None = None
+    target: str | None = None
+    like: Dataset | None = None
+    is_matlab: bool = False
 
 
-def read_npz(
-    path: Path,
-    label: str | None = None,
-    group: str | None = None,
-    shape: Sequence[int] | None = None,
-    target: str | None = None,
-) -> Dataset:
-    with zipfile.ZipFile(path) as archive:
-        require_room(sum(member.file_size for member in archive.infolist()), "it")
-    with np.load(path, allow_pickle=False) as arrays:
-        return from_arrays(arrays, label, group, shape, target)
+def from_splits(arrays: Mapping[str, Any], how: Unpacking) -> Dataset:
+    """Read arrays named as x_train and y_test are as a split, in which validation trains too."""
+    parts = defaultdict[str | None, dict[str, Any]](dict)
+    for name in arrays:
+        if match := _SPLIT.search(name):
+            parts[split_of(match[0].lower())][_SPLIT.sub("", name, 1)] = name
+    if _find(arrays, None, _SAMPLE_NAMES) or "train" not in parts:
+        return from_arrays(arrays, how)
+    train, val, test = (
+        {k: arrays[v] for k, v in parts[s].items()} for s in ("train", "val", "test")
+    )
+    if val.keys() == train.keys():
+        axis = -1 if how.is_matlab and train[next(iter(train))].ndim > 2 else 0
+        train = {name: np.concatenate([train[name], val[name]], axis) for name in train}
+    dataset = from_arrays(train, how)
+    if not test:
+        return dataset
+    target = dataset.target if dataset.is_labelled else how.target
+    dataset = replace(dataset, notes=(*dataset.notes, "The arrays named test are the test set."))
+    return dataset.with_test_set(from_arrays(test, replace(how, target=target, like=dataset)))
 
 
-def read_mat(
-    path: Path,
-    label: str | None = None,
-    group: str | None = None,
-    shape: Sequence[int] | None = None,
-    target: str | None = None,
-) -> Dataset:
-    """Read a MATLAB file, in which images are stored column by column."""
-    if h5py.is_hdf5(path):  # Version 7.3 is HDF5 with its axes reversed.
-        with h5py.File(path) as file:
-            stored = {name: item for name, item in file.items() if isinstance(item, h5py.Dataset)}
-            require_room(sum(item.nbytes for item in stored.values()), "it")
-            arrays = {name: item[()].T for name, item in stored.items()}
-    else:
-        require_room(sum(8 * np.prod(size, dtype=float) for _, size, _ in io.whosmat(path)), "it")
-        stored = io.loadmat(path, squeeze_me=True)
-        arrays = {name: item for name, item in stored.items() if not name.startswith("__")}
-    return from_arrays(arrays, label, group, shape, target, is_matlab=True)
-
-
-def read_hdf5(
-    path: Path,
-    label: str | None = None,
-    group: str | None = None,
-    shape: Sequence[int] | None = None,
-    target: str | None = None,
-) -> Dataset:
-    """Read arrays from the top level, or from the groups `train` and `test`."""
-    with h5py.File(path) as file:
-        if isinstance(file.get("train"), h5py.Group) and isinstance(file.get("test"), h5py.Group):
-            train = from_arrays(file["train"], label, group, shape, target)
-            target = train.target if train.is_labelled else target
-            return train.with_test_set(from_arrays(file["test"], label, group, shape, target))
-        return from_arrays(file, label, group, shape, target)
-
-
-def read_libsvm(path: Path, like: Dataset | None = None, target: str | None = None) -> Dataset:
-    from sklearn.datasets import load_svmlight_file  # Slow to import, and rarely needed.
-
-    require_room(BYTES_PER_TEXT_BYTE * path.stat().st_size, "it")
-    X, y = load_svmlight_file(path, n_features=None if like is None else like.samples.shape[1])
-    return from_arrays({"X": X, "y": y}, target=target)
-
-
-def from_arrays(
-    arrays: Mapping[str, Any],
-    label: str | None = None,
-    group: str | None = None,
-    shape: Sequence[int] | None = None,
-    target: str | None = None,
-    *,
-    is_matlab: bool = False,
-) -> Dataset:
-    """Find the samples, labels and groups among named arrays."""
+def from_arrays(arrays: Mapping[str, Any], how: Unpacking) -> Dataset:
     name = _find(arrays, None, _SAMPLE_NAMES) or (next(iter(arrays)) if len(arrays) == 1 else None)
     if name is None:
         raise InputError(f"The samples should be named X, but the arrays are {list(arrays)}.")
@@ -108,21 +67,23 @@ def from_arrays(
     if samples.dtype.kind not in "biuf" or samples.ndim == 0:
         raise InputError(f"{name} should be an array of numbers, not of {samples.dtype}.")
 
-    label, group = _find(arrays, label, _LABEL_NAMES), _find(arrays, group, _GROUP_NAMES)
+    label, group = _find(arrays, how.label, _LABEL_NAMES), _find(arrays, how.group, _GROUP_NAMES)
     labels = None if label is None else _vector(arrays, label)
-    if is_matlab and labels is not None and len(samples) != len(labels) == samples.shape[-1]:
+    if how.is_matlab and _ends_with_samples(samples.shape, labels):
         samples = np.moveaxis(samples, -1, 0)
-    if shape is not None:
-        samples = samples.reshape(len(samples), *shape, order="F" if is_matlab else "C")
+    if how.shape is not None:
+        samples = samples.reshape(len(samples), *how.shape, order="F" if how.is_matlab else "C")
     dataset = Dataset.of(_as_rows_or_images(samples, name), labels)
+    dataset = _as_fractions(dataset, how.like) if dataset.is_images else dataset
     notes = [f"{name} holds the samples" + (f", and {label} their labels." if label else ".")]
     if group is not None:
         dataset = replace(dataset, groups=label_text(_vector(arrays, group)))
         notes.append(f"{group} holds the groups.")
+    notes = notes if how.like is None else []
     if gaps := int(np.isnan(dataset.samples).sum()):
         notes.append(f"{gaps:,} values are NaN; each is filled with its column's median.")
     dataset = replace(dataset, notes=tuple(notes))
-    return with_target(dataset, pd.Series(dataset.labels, name=label), target)
+    return with_target(dataset, pd.Series(dataset.labels, name=label), how.target)
 
 
 def _find(names: Collection[str], wanted: str | None, usual: Sequence[str]) -> str | None:
@@ -138,25 +99,52 @@ def _find(names: Collection[str], wanted: str | None, usual: Sequence[str]) -> s
 
 def _vector(arrays: Mapping[str, Any], name: str) -> Array:
     values = np.atleast_1d(np.squeeze(arrays[name]))
+    if values.ndim == 2 and np.isin(values, (0, 1)).all() and (values.sum(axis=1) == 1).all():
+        return values.argmax(axis=1)  # One-hot, as Keras wants its labels.
     if values.ndim > 1:
         raise InputError(f"{name} should hold one value per sample, but has shape {values.shape}.")
     return values
 
 
+def _ends_with_samples(shape: tuple[int, ...], labels: Array | None) -> bool:
+    """MATLAB stacks images along the last axis, but many files follow NumPy."""
+    if labels is not None:
+        return shape[-1] == len(labels) and (
+            shape[0] != len(labels) or (len(shape) > 2 and shape[1] != shape[2])
+        )
+    if len(shape) == 3 and shape[0] != shape[1] != shape[2]:
+        raise InputError(
+            f"It could hold {shape[0]} images or {shape[2]}. Save a vector y beside them, with a "
+            "label or NaN for each."
+        )
+    return shape[1] != shape[2] if len(shape) == 3 else len(shape) == 4 and shape[3] not in (1, 3)
+
+
 def _as_rows_or_images(samples: Array, name: str) -> Array:
-    unusable = np.isinf(samples) if samples.ndim <= 2 else ~np.isfinite(samples)
+    if sum(side > 1 for side in samples.shape[1:]) <= 1:  # Stacked outputs keep their batch axis.
+        samples = samples.reshape(len(samples), -1)
+    unusable = np.isinf(samples) if samples.ndim == 2 else ~np.isfinite(samples)
     if unusable.any():
         index = tuple(np.argwhere(unusable)[0].tolist())
         raise InputError(f"{name} holds {samples[index]} at {index}, counting from 0.")
-    if samples.ndim <= 2:
-        return samples.reshape(len(samples), -1).astype(np.float64)
+    if samples.ndim == 2:
+        return samples.astype(np.float64)
     if samples.ndim == 4 and samples.shape[1] in (1, 3) and samples.shape[3] not in (1, 3):
         samples = np.moveaxis(samples, 1, -1)
     if samples.ndim == 4 and samples.shape[3] == 1:
         samples = samples[..., 0]
     if samples.shape[3:] not in ((), (3,)):
         raise InputError(f"{name} has shape {samples.shape}: neither rows, nor grey or RGB images.")
-    if samples.dtype != np.uint8:
-        low, high = min(float(samples.min()), 0), max(float(samples.max()), 1)
-        samples = (samples.astype(np.float32) - low) / (high - low)
     return np.ascontiguousarray(samples)
+
+
+def _as_fractions(dataset: Dataset, like: Dataset | None) -> Dataset:
+    """Bring images that are no bytes to 0 to 1; a test set's by the training set's window."""
+    images = dataset.samples
+    if images.dtype == np.uint8 and (like is None or like.window is None or like.window[1] <= 1):
+        return dataset
+    low, high = min(float(images.min()), 0), max(float(images.max()), 0)
+    if like is not None:
+        low, high = like.window or (0, 1 if high <= 1 else 255)
+    fractions = ((images.astype(np.float32) - low) / (high - low or 1)).clip(0, 1)
+    return replace(dataset, samples=fractions, window=(low, high))

@@ -1,26 +1,13 @@
-"""Numbers and gaps as people type them."""
+"""Text and gaps as people type them."""
 
-import numpy as np
 import pandas as pd
 
 from handful.core.errors import InputError
-from handful.core.types import Floats
+from handful.core.types import Array
+from handful.datasets.dataset import label_text
 
-LABEL_NAMES = (
-    "label",
-    "labels",
-    "class",
-    "target",
-    "category",
-    "species",
-    "diagnosis",
-    "outcome",
-    "y",
-)
-_GAPS = ("", "?", "-", "na", "n/a", "#n/a", "nan", "null", "none")
-_DECORATION = "[$€£¥%' \u2019\u00a0\u202f]"
-_NUMERIC = r"(?i)[+-]?([\d.,]*\d[.,]?(e[+-]?\d+)?|inf|infinity)"
-_WITH_POINT = r"(?i)[+-]?((\d+|[1-9]\d{0,2}(,\d{3})+)?(\.\d*)?(e[+-]?\d+)?|inf|infinity)"
+_GAPS = ("", "?", "-", "--", ".", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n")
+_SAMPLE = 1000
 
 
 def clean_text(cells: pd.Series) -> pd.Series:
@@ -32,49 +19,33 @@ def is_gap(cells: pd.Series) -> pd.Series:
     return cells.str.lower().isin(_GAPS)
 
 
-def looks_numeric(cells: pd.Series) -> pd.Series:
-    return _bare(cells).str.fullmatch(_NUMERIC).astype(bool)
+def some(cells: pd.Series) -> pd.Series:
+    """Return enough cells, evenly spaced, to tell what a column holds."""
+    return cells.iloc[:: 1 + len(cells) // _SAMPLE]
 
 
-def _bare(cells: pd.Series) -> pd.Series:
-    bare = cells.astype("string").str.replace(_DECORATION, "", regex=True)
-    return bare.str.replace("\u2212", "-").str.replace(r"^\((.*)\)$", r"-\1", regex=True)
+def spelt(cells: pd.Series) -> Array:
+    """Return any cells as Python strings. Equal ones share their memory."""
+    codes, distinct = pd.factorize(cells, use_na_sentinel=False)
+    if pd.api.types.is_float_dtype(cells):
+        return label_text(distinct.to_numpy(dtype=float, na_value=float("nan"))).astype(object)[
+            codes
+        ]
+    return clean_text(pd.Series(distinct)).str.normalize("NFC").to_numpy(dtype=object)[codes]
 
 
-def as_numbers(cells: pd.Series, *, decimal_comma: bool) -> Floats | None:
-    """Return a column's numbers, with NaN for gaps; or None if it is mostly text.
-
-    `decimal_comma` settles a column that reads either way, such as one of only "1,250".
-    """
-    if pd.api.types.is_numeric_dtype(cells):
-        numbers = cells.to_numpy(dtype=np.float64, na_value=np.nan)
-    else:
-        gaps = is_gap(cells).to_numpy()
-        filled = cells[~gaps]
-        numeric = looks_numeric(filled)
-        if filled.empty or numeric.mean() <= 0.5:
-            return None
-        if not numeric.all():
-            raise _bad_cell(filled[~numeric], "is not a number. Correct it, or leave it empty")
-        numbers = np.full(len(cells), np.nan)
-        numbers[~gaps] = _parse(filled, decimal_comma)
-    if np.isinf(numbers).any():
-        raise _bad_cell(cells[np.isinf(numbers)], "is infinite. Correct it, or leave it empty")
-    return numbers
+def levels_in(cells: pd.Series) -> Array:
+    """Only an empty cell and "?" are gaps: "none", "NA" and "-1" are categories."""
+    codes, distinct = pd.factorize(spelt(cells))
+    # A gap makes many programs write the whole column as 1.0, 2.0, ...
+    text = pd.Series(distinct, dtype="string").str.replace(r"^(-?\d+)\.0$", r"\1", regex=True)
+    return text.mask(text == "?", "").to_numpy(dtype=object)[codes]
 
 
-def _parse(cells: pd.Series, decimal_comma: bool) -> Floats:
-    readings = [_bare(cells)]
-    if readings[0].str.contains(",").any():
-        swapped = readings[0].str.translate(str.maketrans(",.", ".,"))
-        readings.insert(0 if decimal_comma else 1, swapped)
-    fits = [reading.str.fullmatch(_WITH_POINT).astype(bool) for reading in readings]
-    for reading, fit in zip(readings, fits, strict=True):
-        if fit.all():
-            return reading.str.replace(",", "").astype("float64").to_numpy()
-    odd = cells[~max(fits, key=lambda fit: fit.sum())]
-    raise _bad_cell(odd, "uses points and commas unlike the rest of the column")
+def labels_in(cells: pd.Series) -> Array:
+    return levels_in(cells).astype(str)
 
 
-def _bad_cell(cells: pd.Series, problem: str) -> InputError:
+def bad_cell(cells: pd.Series, problem: str) -> InputError:
+    """Name the first of some cells."""
     return InputError(f"Row {cells.index[0]}, {cells.name!r}: {str(cells.iloc[0])!r} {problem}.")

@@ -1,228 +1,226 @@
-"""Decides what each column of a table is: the label, a group, an id, a feature or nothing."""
+"""Makes a dataset of a table: a label, groups, ids, and features from the other columns."""
 
-import re
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_object_dtype
 
-from handful.core.errors import InputError, unknown
-from handful.core.types import Array, Floats
-from handful.datasets.dataset import Dataset, label_text, target_of
+from handful.core.errors import InputError
+from handful.core.types import Array
+from handful.datasets.dataset import Dataset, target_of
 from handful.datasets.fingerprints import hash_rows, number_codes, text_codes
-from handful.datasets.readers.cells import LABEL_NAMES, as_numbers, clean_text, is_gap
-from handful.datasets.readers.grids import Table
+from handful.datasets.readers.cells import labels_in, levels_in, some, spelt
+from handful.datasets.readers.choices import Choices
+from handful.datasets.readers.column_notes import column_notes, unseen_notes
+from handful.datasets.readers.column_types import (
+    MOSTLY,
+    Notation,
+    Typed,
+    as_category,
+    as_text,
+    typed,
+    typed_like,
+)
+from handful.datasets.readers.formats import IMAGE_SUFFIXES
+from handful.datasets.readers.numbers import as_numbers, decimal_mark
+from handful.datasets.readers.roles import ID_NAME, guess_label, holds, is_serial
+from handful.datasets.readers.table import Table, find_column
 from handful.datasets.readers.targets import with_target
 
-_ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid)|index|row|#|no\.?|unnamed: 0)|.*[a-z](Id|ID)")
-_ELEMENT = re.compile(r".+\[\d+\]")  # Of a column of lists.
-_MAX_CATEGORIES = 20
-_MIN_ROWS_TO_GUESS_ID = 20
+_ROWS_TO_TELL_A_LEAK = 20
 
 
-def table_dataset(
-    table: Table,
-    label: str | None = None,
-    group: str | None = None,
-    ignore: Sequence[str] = (),
-    keep: Sequence[str] = (),
-    expect_label: bool = True,
-    like: Dataset | None = None,
-    target: str | None = None,
-) -> Dataset:
-    """Make a dataset of a table; `like` is the training set whose columns it must have.
-
-    Without `expect_label`, a column of categories is not taken for the label unless its name is.
-    """
-    cells, notes = table.cells, list(table.notes)
+def table_dataset(table: Table, choices: Choices, like: Dataset | None = None) -> Dataset:
+    """`like` is the training set, whose columns the table must have."""
+    cells = table.cells
     if cells.empty:
         raise InputError("It has no rows of data.")
-    ignored = [found for name in ignore for found in _named(cells, name, like is None)]
-    group = None if group is None else find_column(cells, group)
-    free = cells.drop(columns=[*ignored, *filter(None, [group])])
-    if label is None:
-        label = _guess_label(free, table, expect_label)
-    else:
-        label = None if label == "none" else find_column(cells, label)
-    notes.append(f"{label!r} is the label." if label else "No column is taken as the label.")
-    notes += [f"{name!r} gives the groups." for name in filter(None, [group])]
-    notes += [f"{name!r} is left out, as asked." for name in ignored]
-
-    free = free.drop(columns=[label] if label in free else [])
-    if like is None:
-        kept = [find_column(cells, name) for name in keep]
-        features, id_columns = _features(free, table.decimal_comma, kept, notes)
-    else:
-        features, id_columns = _same_features(free, table.decimal_comma, like.columns), []
-    if not features:
-        raise InputError("No column holds numbers or categories to compare the rows by.")
-    ids = _text(cells[id_columns[0]]) if id_columns else table.row_ids
+    asked = _asked(cells, choices) if like is None else {}
+    group = None if choices.group is None else find_column(cells, choices.group)
+    label = label_of(table, choices, [*asked, *filter(None, [group])], like)
     labels = np.full(len(cells), "") if label is None else labels_in(cells[label])
+    free = cells.drop(columns=list(filter(None, {label, group})))
+    notation = _notation(table, choices)
+    if like is None:
+        found, left_out = _features(free, asked, labels, notation, first=cells.columns[0])
+        notes = [f"{label!r} is the label." if label else "No column is taken as the label."]
+        notes += [f"{name!r} gives the groups." for name in filter(None, [group])]
+        notes += column_notes(found, left_out)
+    else:
+        own = [cells[find_column(free, column.name, by_number=False)] for column in like.schema]
+        found = [typed_like(*pair, notation) for pair in zip(own, like.schema, strict=True)]
+        left_out, notes = {}, unseen_notes(found)
+
+    id_columns = [name for name in free if _identifies(cells[name], left_out, notation)]
+    schema = tuple(column for column, _, _ in found)
+    words = [words for _, _, words in found if words is not None]
     dataset = Dataset(
-        samples=np.column_stack(list(features.values())),
+        samples=np.hstack([values for _, values, _ in found]),
         labels=labels,
-        ids=np.array(ids, dtype=str),
+        ids=np.array(spelt(cells[id_columns[0]]) if id_columns else table.row_ids, dtype=str),
         positions=np.arange(len(cells)),
-        kind="array" if all(map(_ELEMENT.fullmatch, features)) else "table",
+        kind="text" if all(column.kind == "text" for column in schema) else "table",
         target=target_of(labels),
-        groups=None if group is None else _groups(cells[group]),
-        columns=tuple(features),
-        notes=tuple(notes),
-        contents=None if like else _contents(table, label, id_columns, features),
+        groups=None if group is None else groups_in(cells[group]),
+        is_test=None if table.is_test is None else table.is_test.to_numpy(bool),
+        columns=tuple(name for column in schema for name in column.features),
+        notes=(*table.notes, *notes),
+        contents=None if like else _contents(cells, [label, *id_columns], found, notation),
+        schema=schema,
+        words=np.column_stack(words) if words else None,
+        label_name=label,
     )
     if label is not None:
-        target = target or ("classes" if label in table.categories else None)
-        dataset = with_target(dataset, cells[label], target, decimal_comma=table.decimal_comma)
-    return dataset.without(np.isfinite(dataset.samples).sum(axis=1) == 0, "no values")
+        dataset = with_target(dataset, cells[label], choices.target, notation.decimal_comma)
+    is_empty = np.isnan(dataset.samples).all(axis=1) & (dataset.texts == "").all(axis=1)
+    return dataset.without(is_empty, "no values")
 
 
-def find_column(cells: pd.DataFrame, wanted: str, *, by_number: bool = True) -> str:
-    """Find a column by its name in any case, or by its number from 1 (-1 is the last)."""
-    wanted = str(wanted).strip()
-    names = [name for name in cells if name == wanted]
-    names += [name for name in cells if name.casefold() == wanted.casefold()]
-    is_number = by_number and re.fullmatch(r"-?\d+", wanted)
-    if not names and is_number and 0 < abs(int(wanted)) <= cells.shape[1]:
-        names = [cells.columns[int(wanted) - (int(wanted) > 0)]]
-    if not names:
-        raise unknown("column", wanted, cells.columns)
-    return names[0]
-
-
-def _named(cells: pd.DataFrame, wanted: str, is_required: bool) -> list[str]:
-    """Find a column, or all that a column of lists became. A test set need not have it."""
-    if elements := [
-        name for name in cells if _ELEMENT.fullmatch(name) and name.rpartition("[")[0] == wanted
-    ]:
-        return elements
-    try:
-        return [find_column(cells, wanted)]
-    except InputError:
-        if is_required:
-            raise
-        return []
-
-
-def _guess_label(cells: pd.DataFrame, table: Table, is_expected: bool) -> str | None:
-    by_folded = {name.casefold(): name for name in cells}
-    for name in LABEL_NAMES:
-        if name in by_folded and (name != "y" or "x" not in by_folded):
-            return by_folded[name]
-    if table.usual_label in cells:
-        return table.usual_label
-    if table.has_header and not is_expected:
-        return None
-    words = [name for name in cells if _is_category(cells[name], table.decimal_comma)]
-    if len(words) > 1:
-        raise InputError(
-            f"Any of {', '.join(map(repr, words[:6]))} could be the label. Name it with "
-            '`label`, or give `label="none"`.'
-        )
-    if words or table.has_header or cells.shape[1] < 2:
-        return words[0] if words else None
-    # Files without a header put their class last, by convention.
-    last = as_numbers(cells.iloc[:, -1], decimal_comma=table.decimal_comma)
-    values = np.array([]) if last is None else np.unique(last[~np.isnan(last)])
-    is_class = 1 < len(values) <= min(_MAX_CATEGORIES, len(cells) / 4) and (values % 1 == 0).all()
-    return cells.columns[-1] if is_class else None
-
-
-def _is_category(cells: pd.Series, decimal_comma: bool) -> bool:
-    if as_numbers(cells.head(1000), decimal_comma=decimal_comma) is not None:
-        return False
-    return 1 < cells[~is_gap(cells)].nunique() <= len(cells) / 2
-
-
-def _features(
-    cells: pd.DataFrame, decimal_comma: bool, kept: Sequence[str], notes: list[str]
-) -> tuple[dict[str, Floats], list[str]]:
-    """Return the feature columns and the id columns, and add a note on all that are not plain."""
-    features: dict[str, Floats] = {}
-    ids, most_categories = [], min(_MAX_CATEGORIES, len(cells) / 2)
-    for index, (name, column) in enumerate(cells.items()):
-        is_named_id = name not in kept and _ID_NAME.fullmatch(name)
-        numbers = None if is_named_id else as_numbers(column, decimal_comma=decimal_comma)
-        values = np.unique(labels_in(column)) if numbers is None else np.array([])
-        values = values[values != ""]
-        is_unique = len(values) > 0.9 * len(column) or _counts_rows(numbers, index)
-        if is_named_id or (is_unique and name not in kept):
-            ids += [name] if is_unique or column.is_unique else []
-            notes.append(f"{name!r} looks like an id, and is not a feature unless `keep` names it.")
-        elif numbers is not None and not np.isnan(numbers).all():
-            features[name] = numbers
-            if gaps := int(np.isnan(numbers).sum()):
-                notes.append(f"{name!r} has {gaps:,} gap(s), filled with its median.")
-        elif len(values) and column.nunique() > 1 and len(values) <= most_categories:
-            features |= {f"{name} = {value}": _indicator(column, value) for value in values}
-            notes.append(f"{name!r} is a category, and gives {len(values)} yes-or-no features.")
-        else:
-            notes.append(f"{name!r} is free text, constant or empty, and is not a feature.")
-    notes.append(f"{len(features):,} features come from the other columns.")
-    return features, ids
-
-
-def _contents(
-    table: Table, label: str | None, ids: list[str], features: dict[str, Floats]
-) -> Array:
-    """Hash each row as it was given. Unique text counts if it is prose, and not a serial."""
-    codes = [np.zeros(len(table.cells), "<u4")]
-    for name in sorted(set(table.cells) - {label}):
-        numbers, column = features.get(name), table.cells[name]
-        if name in ids and (_ID_NAME.fullmatch(name) or " " not in "".join(_text(column[:100]))):
-            continue
-        if numbers is None:
-            with suppress(InputError):  # A column that is left out may hold anything.
-                numbers = as_numbers(column, decimal_comma=table.decimal_comma)
-        codes.append(text_codes(labels_in(column)) if numbers is None else number_codes(numbers))
-    return hash_rows(np.column_stack(codes))
-
-
-def _counts_rows(numbers: Floats | None, index: int) -> bool:
-    """Recognise a running number in any column, and a serial number in the first."""
-    if numbers is None:
-        return False
-    numbers = numbers[~np.isnan(numbers)]
-    if len(numbers) < _MIN_ROWS_TO_GUESS_ID or (numbers % 1 != 0).any():
-        return False
-    is_running = (np.diff(np.sort(numbers)) == 1).all()
-    return bool(is_running or (index == 0 and len(np.unique(numbers)) == len(numbers)))
-
-
-def _same_features(
-    cells: pd.DataFrame, decimal_comma: bool, columns: Sequence[str]
-) -> dict[str, Floats]:
-    features = {}
-    for feature in columns:
-        name, _, value = feature.partition(" = ")
-        if feature in cells or not value:
-            column = cells[find_column(cells, feature, by_number=False)]
-            numbers = as_numbers(column, decimal_comma=decimal_comma)
-            features[feature] = np.full(len(cells), np.nan) if numbers is None else numbers
-        else:
-            features[feature] = _indicator(cells[find_column(cells, name, by_number=False)], value)
-    return features
-
-
-def _indicator(cells: pd.Series, value: str) -> Floats:
-    return (labels_in(cells) == value).astype(np.float64)
-
-
-def _text(cells: pd.Series) -> Array:
-    if pd.api.types.is_float_dtype(cells):
-        return label_text(cells.to_numpy(dtype=float, na_value=np.nan))
-    return clean_text(cells).str.normalize("NFC").to_numpy(dtype=str)
-
-
-def labels_in(cells: pd.Series) -> Array:
-    """Only an empty cell and "?" mean no label: "none", "NA" and "-1" are classes."""
-    # A gap makes many programs write the whole column as 1.0, 2.0, ...
-    text = pd.Series(_text(cells)).str.replace(r"^(-?\d+)\.0$", r"\1", regex=True)
-    return text.mask(text == "?", "").to_numpy(dtype=str)
-
-
-def _groups(cells: pd.Series) -> Array:
+def groups_in(cells: pd.Series) -> Array:
     groups = labels_in(cells)
     if (groups == "").any():
         raise InputError(f"Row {cells.index[groups == ''][0]} has no {cells.name!r}.")
     return groups
+
+
+def _asked(cells: pd.DataFrame, choices: Choices) -> dict[str, str]:
+    """Return the option that names each column."""
+    options = ("keep", "category", "text", "ignore")
+    return {find_column(cells, n): option for option in options for n in getattr(choices, option)}
+
+
+def label_of(
+    table: Table, choices: Choices, taken: Sequence[str], like: Dataset | None
+) -> str | None:
+    """Name the label's column, which is none of those `taken` unless the user says so."""
+    cells = table.cells
+    if choices.label == "none":
+        return None
+    if choices.label is not None and (like is None or not table.has_header):
+        label: str | None = find_column(cells, choices.label)
+    elif like is None:
+        label = guess_label(
+            cells.drop(columns=list(taken)), table, is_expected=choices.expect_label
+        )
+    else:
+        label = None
+        for name in filter(None, [choices.label, like.label_name]):
+            with suppress(InputError):  # A test set may come without its labels.
+                label = label or find_column(cells, name, by_number=False)
+        others = [name for name in cells if name not in {column.name for column in like.schema}]
+        label = label or guess_label(cells[others], table, is_expected=False)
+    if label is not None and is_object_dtype(cells[label]):
+        raise InputError(
+            f"{label!r} holds lists, and Handful does not support several labels for one sample. "
+            "Name another column with `label`, or leave this one out with `ignore`."
+        )
+    return label
+
+
+def _notation(table: Table, choices: Choices) -> Notation:
+    if choices.decimal:
+        return Notation(choices.decimal == "comma", choices.day_first)
+    mark = decimal_mark(table.cells)
+    return Notation(False if mark is None and table.separator == "," else mark, choices.day_first)
+
+
+def _features(
+    cells: pd.DataFrame, asked: dict[str, str], labels: Array, notation: Notation, first: str
+) -> tuple[list[Typed], dict[str, list[str]]]:
+    """Return the columns that give features, and the others by their reason."""
+    found, left_out = list[Typed](), defaultdict[str, list[str]](list)
+    can_leak = len(cells) >= _ROWS_TO_TELL_A_LEAK and len(set(labels.tolist()) - {""}) > 1
+    for name, column in cells.items():
+        option = asked.get(name)
+        if option == "ignore":
+            outcome: Typed | str = "ignored"
+        elif option in ("text", "category") and not is_object_dtype(column):
+            outcome = as_text(column) if option == "text" else as_category(column)
+        elif option:
+            outcome = typed(column, notation, is_kept=True)
+        elif ID_NAME.fullmatch(name):
+            outcome = "id"
+        elif can_leak and holds(column, labels):
+            outcome = "label"
+        else:
+            outcome = _unless_serial(typed(column, notation), is_first=name == first)
+        if isinstance(outcome, str):
+            left_out[outcome].append(name)
+        else:
+            found.append(outcome)
+    if not found:
+        found.append(_last_resort(cells, left_out["id"]))
+    if any(column.kind == "vector" for column, _, _ in found):  # It is most likely of that text.
+        found = [
+            one._replace(column=replace(one.column, kind="caption"))
+            if one.column.kind == "text" and one.column.name not in asked
+            else one
+            for one in found
+        ]
+    return found, left_out
+
+
+def _unless_serial(found: Typed | str, *, is_first: bool) -> Typed | str:
+    if isinstance(found, str) or found.column.kind != "number" or found.column.unit:
+        return found
+    verdict = is_serial(found.values[:, 0], is_first=is_first)
+    if verdict is None:
+        raise InputError(
+            f"{found.column.name!r} could be an id or a quantity, as its whole numbers hardly "
+            "repeat. Name it with `ignore` if it is an id, or with `keep` if it is a feature."
+        )
+    return "id" if verdict else found
+
+
+def _last_resort(cells: pd.DataFrame, ids: list[str]) -> Typed:
+    """Short texts look like ids, until there is nothing else."""
+    for name in [name for name in ids if not ID_NAME.fullmatch(name)]:
+        words = pd.Series(spelt(some(cells[name])), dtype="string")
+        require_no_paths(words)
+        if words.str.contains(r"[^\W\d_]{2}").mean() > 0.5:
+            ids.remove(name)
+            return as_text(cells[name])
+    raise InputError("No column holds numbers, categories, dates or text to compare the rows by.")
+
+
+def require_no_paths(words: pd.Series) -> None:
+    if words.str.lower().str.endswith(IMAGE_SUFFIXES).mean() > 0.5:
+        raise InputError(
+            "It only names image files. Give their folder as the input, and a table of their "
+            "labels as `labels`."
+        )
+
+
+def _identifies(column: pd.Series, left_out: dict[str, list[str]], notation: Notation) -> bool:
+    if column.name in left_out.get("id", ()) and not is_object_dtype(column):
+        return bool(column.nunique() > MOSTLY * len(column))
+    if column.name in left_out.get("ignored", ()) and not is_object_dtype(column):
+        with suppress(InputError):
+            numbers = as_numbers(column, decimal_comma=notation.decimal_comma)
+            is_doubtful = numbers is not None and is_serial(numbers, is_first=True) is None
+            return is_doubtful and column.is_unique
+    return False
+
+
+def _contents(
+    cells: pd.DataFrame, but: list[str | None], found: list[Typed], notation: Notation
+) -> Array:
+    """Hash each row as it was given, `but` for its label and ids."""
+    codes, by_name = [np.zeros(len(cells), "<u4")], {one.column.name: one for one in found}
+    for name in sorted(set(cells) - set(but)):
+        one, numbers = by_name.get(name), None
+        if one is not None and one.column.kind in ("number", "vector", "date"):
+            numbers = one.values[:, :1] if one.column.kind == "date" else one.values
+        elif is_object_dtype(cells[name]):
+            continue
+        else:
+            with suppress(InputError):  # A column that is left out may hold anything.
+                numbers = as_numbers(cells[name], decimal_comma=notation.decimal_comma)
+        codes.append(
+            text_codes(levels_in(cells[name])) if numbers is None else number_codes(numbers)
+        )
+    return hash_rows(np.column_stack(codes))

@@ -5,6 +5,7 @@ import json
 import os
 import tarfile
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ from handful.datasets.readers.limits import (
     MAX_ARCHIVE_BYTES,
     MAX_ARCHIVE_RATIO,
     MAX_FILES,
+    MAX_IMAGE_BYTES,
     require_at_most,
 )
 
@@ -47,7 +49,19 @@ def members_of(path: Path) -> Iterator[list[Member]]:
             entries = ((i.name, i.size, partial(tar.extractfile, i)) for i in tar if i.isfile())
             yield _visible(_checked(entries, path))
     else:
-        raise InputError("It is neither a zip nor a tar archive, or it is damaged.")
+        raise InputError("It is no whole zip or tar archive. If it is one packed file, unpack it.")
+
+
+def content_of(member: Member) -> bytes | str:
+    """Return a file's bytes, or the reason why they cannot be had."""
+    try:
+        require_at_most(member.size, MAX_IMAGE_BYTES, "it", "bytes")
+        with member.open() as file:  # type: ignore[union-attr]
+            return file.read()
+    except InputError as error:
+        return f"too large: {error}"
+    except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+        return f"unreadable: {error}"
 
 
 def content_digest(path: Path) -> str:

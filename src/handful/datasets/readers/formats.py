@@ -1,44 +1,66 @@
 """The file formats, and the function that reads each."""
 
+import os
+import re
 from pathlib import Path
 
 from handful.core.errors import InputError, unknown
 
 # Each format's module, which has a function `read_<format>`, and its endings.
 _FORMATS = {
-    "images": ("images", ".zip .tar .gz .tgz .bz2 .xz"),
+    "files": ("files", ".zip .tar .gz .tgz .bz2 .xz"),
+    "images": ("files", ""),
     "csv": ("tables", ".csv .tsv .txt .tab .dat .data"),
     "xlsx": ("tables", ".xlsx .xlsm"),
-    "parquet": ("tables", ".parquet .pq"),
+    "json": ("tables", ".json .jsonl .ndjson"),
+    "parquet": ("image_tables", ".parquet .pq"),
     "arff": ("tables", ".arff"),
-    "libsvm": ("arrays", ".libsvm .svm .svmlight"),
-    "npy": ("arrays", ".npy"),
-    "npz": ("arrays", ".npz"),
-    "mat": ("arrays", ".mat"),
-    "hdf5": ("arrays", ".h5 .hdf5 .hdf"),
+    "libsvm": ("containers", ".libsvm .svm .svmlight"),
+    "npy": ("containers", ".npy"),
+    "npz": ("containers", ".npz"),
+    "mat": ("containers", ".mat"),
+    "hdf5": ("containers", ".h5 .hdf5 .hdf"),
     "video": ("video", ".mp4 .m4v .mov .avi .mkv .webm .mpg .mpeg .wmv"),
 }
 KNOWN_INPUTS = (
-    "a folder or archive of images, a video, or a CSV, TSV, xlsx, Parquet, ARFF, LIBSVM, npy, "
-    "npz, mat or HDF5 file"
+    "a folder or archive of images or texts, a video, or a CSV, TSV, xlsx, JSON Lines, Parquet, "
+    "ARFF, LIBSVM, npy, npz, mat or HDF5 file"
+)
+IMAGE_SUFFIXES = (
+    *(".jpg", ".jpeg", ".jfif", ".png", ".pgm", ".ppm", ".pbm", ".pnm", ".bmp", ".gif"),
+    *(".tif", ".tiff", ".webp", ".avif", ".heic", ".heif"),
 )
 _PLAIN_TEXT = ("", ".txt", ".t", ".dat", ".data", ".scale")
+_LIBSVM_LINE = re.compile(rb"[-+.,\deE]+\s+(qid|\d+):[-+.\deE]+(\s|$)")
 
 
 def format_of(path: Path) -> str:
     """Name the format that a path's ending, or for plain text its first line, stands for."""
     if path.is_dir():
-        return "images"
+        return "parquet" if parquet_parts(path) else "files"
     suffix = path.suffix.lower()
     if suffix in _PLAIN_TEXT:
         with path.open("rb") as file:
-            fields = file.readline(10_000).split()
-        is_libsvm = len(fields) > 1 and fields[1].partition(b":")[0].isdigit() and b":" in fields[1]
-        return "libsvm" if is_libsvm and b"," not in fields[0] + fields[1] else "csv"
+            lines = (line for line in file.read(10_000).splitlines() if not line.startswith(b"#"))
+        return "libsvm" if _LIBSVM_LINE.match(next(lines, b"").strip()) else "csv"
     for name, (_, suffixes) in _FORMATS.items():
         if suffix in suffixes.split():
             return name
     raise InputError(f"Handful cannot read {suffix} files. Give {KNOWN_INPUTS}.")
+
+
+def parquet_parts(path: Path) -> list[Path]:
+    """Return a Parquet file, or the parts in a folder that has no images or texts beside them."""
+    if not path.is_dir():
+        return [path]
+    parts = []
+    for folder, folders, files in os.walk(path):
+        folders[:] = [name for name in folders if name[0] not in "._"]
+        found = [Path(folder, name) for name in files if name[0] not in "._"]
+        if any(file.suffix.lower() in IMAGE_SUFFIXES for file in found):
+            return []
+        parts += [file for file in found if file.suffix == ".parquet" and file.stem != "metadata"]
+    return sorted(parts)
 
 
 def possible_readers(path: Path, format: str | None = None) -> list[str]:

@@ -1,6 +1,5 @@
-"""Readers of what a Python caller holds: a DataFrame or an array, with labels beside it."""
+"""Readers of what a Python caller holds: a DataFrame, an array or texts, with labels beside it."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,58 +10,79 @@ from scipy import sparse
 from handful.core.errors import InputError
 from handful.datasets.dataset import Dataset
 from handful.datasets.readers.any import run_reader
-from handful.datasets.readers.arrays import from_arrays
-from handful.datasets.readers.columns import labels_in, table_dataset
+from handful.datasets.readers.arrays import Unpacking, from_arrays
+from handful.datasets.readers.cells import labels_in
+from handful.datasets.readers.choices import Choices
+from handful.datasets.readers.columns import require_no_paths, table_dataset
 from handful.datasets.readers.frames import frame_table
 from handful.datasets.readers.limits import BYTES_PER_VALUE, require_room
+from handful.datasets.readers.roles import holds
+
+
+def form_of(data: Any) -> str:
+    """Say which reader takes an object: "Dataset", "DataFrame", "text" or "array"."""
+    if isinstance(data, Dataset | pd.DataFrame):
+        return "Dataset" if isinstance(data, Dataset) else "DataFrame"
+    is_flat = isinstance(data, list | tuple) or getattr(data, "ndim", 0) == 1
+    if is_flat and any(isinstance(item, str) for item in data):
+        return "text"
+    return "DataFrame" if isinstance(data, pd.Series) else "array"
 
 
 def read_object(data: Any, options: dict[str, Any], like: Dataset | None = None) -> Dataset:
-    """Read a DataFrame as a table file is read, and anything else as an array file is."""
-    if isinstance(data, Dataset):
-        return run_reader(lambda dataset: dataset, data, "Dataset", options, like)
-    if isinstance(data, pd.DataFrame | pd.Series):
-        return run_reader(_read_frame, pd.DataFrame(data), "DataFrame", options, like)
-    return run_reader(_read_array, data, "array", options, like)
+    """Read a DataFrame as a table file is read, and numbers as an array file is."""
+    form = form_of(data)
+    readers = {"DataFrame": _read_frame, "text": _read_texts, "array": _read_array}
+    return run_reader(readers.get(form, lambda dataset: dataset), data, form, options, like)  # type: ignore[arg-type]
 
 
-def _read_frame(
-    frame: pd.DataFrame,
-    y: Any = None,
-    label: str | None = None,
-    group: Any = None,
-    ignore: Sequence[str] = (),
-    keep: Sequence[str] = (),
-    expect_label: bool = True,
-    like: Dataset | None = None,
-    target: str | None = None,
-) -> Dataset:
+def _read_frame(data: Any, y: Any = None, like: Dataset | None = None, **choices: Any) -> Dataset:
+    frame = pd.DataFrame(data)
     require_room(BYTES_PER_VALUE * frame.size, "the DataFrame")
     table = frame_table(frame)
     cells, notes = table.cells, []
     if y is not None:
-        if label is not None:
+        if choices.get("label") is not None:
             raise InputError("Give the labels as `y`, or name their column as `label`, not both.")
         labels = _per_sample("y", y, len(frame), frame.index)
         if like is None:  # A column that holds the labels would give them away.
             leaks = [
-                n for n in cells if n == str(getattr(y, "name", "")) or _holds(cells[n], labels)
-            ]
+                n for n in cells if n == str(getattr(y, "name", "")) or holds(cells[n], labels)
+            ] * (cells.shape[1] > 1)
             notes = [f"{name!r} holds y, and is not a feature." for name in leaks]
             cells = cells.drop(columns=leaks)
-        cells, label = _with_column(cells, "y", labels)
-        target = target or _declared(y)
-    if pd.api.types.is_list_like(group):
-        groups = _per_sample("group", group, len(frame), frame.index)
-        cells, group = _with_column(cells, "group", groups)
+        cells, choices["label"] = _with_column(cells, "y", labels)
+        choices["target"] = choices.get("target") or _declared(y)
+    if pd.api.types.is_list_like(choices.get("group")):
+        groups = _per_sample("group", choices["group"], len(frame), frame.index)
+        cells, choices["group"] = _with_column(cells, "group", groups)
 
     # Messages and ids call a row by its index, unless that cannot tell the rows apart.
     rows = frame.index.to_flat_index().map(str) if frame.index.is_unique else range(len(frame))
     table = replace(table, cells=cells.set_axis(rows), notes=tuple(notes), row_prefix="")
-    return table_dataset(table, label, group, ignore, keep, expect_label, like, target)
+    return table_dataset(table, Choices(**choices), like)
 
 
-def _read_array(data: Any, y: Any = None, group: Any = None, target: str | None = None) -> Dataset:
+def _read_texts(
+    texts: Any,
+    y: Any = None,
+    group: Any = None,
+    target: str | None = None,
+    like: Dataset | None = None,
+) -> Dataset:
+    name = like.schema[0].name if like is not None and like.kind == "text" else "text"
+    column = pd.Series(texts, dtype="string", name=name)
+    require_no_paths(column)
+    return _read_frame(column, y, like, group=group, target=target, text=[name])
+
+
+def _read_array(
+    data: Any,
+    y: Any = None,
+    group: Any = None,
+    target: str | None = None,
+    like: Dataset | None = None,
+) -> Dataset:
     try:
         X = data if sparse.issparse(data) else np.asarray(data)
         if np.ma.is_masked(data):
@@ -71,9 +91,8 @@ def _read_array(data: Any, y: Any = None, group: Any = None, target: str | None 
         raise InputError(f"The samples should all have one shape: {error}") from error
     if X.ndim == 0 or X.dtype.kind not in "biuf":
         raise InputError(
-            "The data should be a path, a DataFrame or an array of numbers, but this "
-            f"{type(data).__name__} holds {X.dtype.name} values. Categories need a DataFrame, and "
-            "free text must be embedded first."
+            "The data should be a path, a DataFrame, a list of texts or an array of numbers, but "
+            f"this {type(data).__name__} holds {X.dtype.name} values. Categories need a DataFrame."
         )
     if X.shape[0] == 0:
         raise InputError("The array holds no samples.")
@@ -84,7 +103,7 @@ def _read_array(data: Any, y: Any = None, group: Any = None, target: str | None 
         arrays["groups"] = _per_sample("group", group, X.shape[0])
         if (arrays["groups"] == "").any():
             raise InputError(f"Sample {(arrays['groups'] == '').argmax()} has no group.")
-    return from_arrays(arrays, target=target or _declared(y))
+    return from_arrays(arrays, Unpacking(target=target or _declared(y), like=like))
 
 
 def _declared(y: Any) -> str | None:
@@ -110,18 +129,7 @@ def _per_sample(
     return labels_in(column.reset_index(drop=True))
 
 
-def _holds(column: pd.Series, labels: np.ndarray) -> bool:
-    """Say whether a column holds the labels under any names, apart from gaps in either."""
-    known = (
-        (labels != "") & column.notna().to_numpy() & (column != "").to_numpy(bool, na_value=False)
-    )
-    ours, theirs = pd.factorize(column[known])[0], pd.factorize(labels[known])[0]
-    if theirs.max(initial=0) >= known.sum() / 2:  # Any two columns of distinct values would match.
-        ours, theirs = labels_in(column[known]), labels[known]
-    return bool(known.sum() > (labels != "").sum() / 2 and np.array_equal(ours, theirs))
-
-
 def _with_column(cells: pd.DataFrame, name: str, values: np.ndarray) -> tuple[pd.DataFrame, str]:
     while name in cells:
         name += "_"
-    return cells.assign(**{name: values}), name
+    return cells.assign(**{name: pd.array(values, dtype="string")}), name

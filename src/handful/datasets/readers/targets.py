@@ -8,16 +8,17 @@ import pandas as pd
 from handful.core.errors import InputError
 from handful.core.targets import FEW_VALUES, target_kind
 from handful.datasets.dataset import Dataset, label_text
-from handful.datasets.readers.cells import as_numbers, looks_numeric
+from handful.datasets.readers.numbers import as_numbers, looks_numeric
 
 
 def with_target(
-    dataset: Dataset, column: pd.Series, target: str | None, *, decimal_comma: bool = False
+    dataset: Dataset, column: pd.Series, target: str | None, decimal_comma: bool | None = False
 ) -> Dataset:
     """Make the labels from `column` numbers, if `target` says so or they plainly are."""
     if target not in (None, "classes", "number"):
         raise InputError(f'`target` is "classes" or "number", not {target!r}.')
-    if target == "classes" or not dataset.is_labelled:
+    is_declared = target is None and isinstance(column.dtype, pd.CategoricalDtype)
+    if target == "classes" or is_declared or not dataset.is_labelled:
         return dataset
     names = pd.Series(dataset.classes[dataset.classes != ""])
     if target is None and len(names) <= FEW_VALUES and not looks_numeric(names).all():

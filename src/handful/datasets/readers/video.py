@@ -17,22 +17,23 @@ _STILL, _GRAIN = 10, 4
 
 def read_video(path: Path, size: int = 96, cuts: Sequence[int] = ()) -> Dataset:
     """Read at most 5,000 evenly spaced frames. `cuts`, the shots' first frames, give labels."""
-    kept: list[tuple[int, float, np.ndarray]] = []
+    kept: list[tuple[int, np.ndarray]] = []
     step, shape, count = 1, None, 0
-    for position, seconds, frame in frames_of(path):
+    for position, frame in enumerate(frames := Frames(path)):
         count += 1
         if position % step == 0:
-            scale = min(1, size / max(frame.width, frame.height))
-            shape = shape or (
-                max(1, round(scale * frame.width)),
-                max(1, round(scale * frame.height)),
-            )
-            kept.append((position, seconds, np.asarray(upright(frame, shape))))
+            width, height = frames.shown_size(frame)
+            scale = min(1, size / max(width, height))
+            shape = shape or (max(1, round(scale * width)), max(1, round(scale * height)))
+            kept.append((position, np.asarray(upright(frame, shape))))
         if len(kept) > MAX_FRAMES:  # The length that a file states cannot be trusted.
             kept, step = kept[::2], 2 * step
     if not kept:
         raise InputError("It holds no frames.")
-    positions, times, images = (np.array(column) for column in zip(*kept, strict=True))
+    positions, images = (np.array(column) for column in zip(*kept, strict=True))
+    times = frames.times[positions]
+    notes = [f"{len(kept):,} of {count:,} frames were read."]
+    notes += [f"{frames.n_lost:,} damaged frame(s) were lost."] * bool(frames.n_lost)
     shots = np.searchsorted(cuts, positions, side="right").astype(str)
     return Dataset(
         samples=_without_flicker(images),
@@ -42,7 +43,7 @@ def read_video(path: Path, size: int = 96, cuts: Sequence[int] = ()) -> Dataset:
         kind="video",
         target="classes" if cuts else "none",
         times=times,
-        notes=(f"{len(kept):,} of {count:,} frames were read.",),
+        notes=tuple(notes),
     )
 
 
@@ -58,32 +59,56 @@ def _without_flicker(frames: np.ndarray) -> np.ndarray:
     return frames
 
 
-def frames_of(path: Path) -> Iterator[tuple[int, float, av.VideoFrame]]:
-    """Yield each frame's number, its time from the first frame, and the frame."""
-    # A playlist that is named like a video must not reach for other files or the network.
-    with (
-        path.open("rb") as file,
-        av.open(file, "r", options={"protocol_whitelist": "none"}) as video,
-    ):
-        if not video.streams.video:
-            raise InputError("It has no video stream.")
-        stream, start = video.streams.video[0], None
-        stream.thread_type = "AUTO"
-        for position, frame in enumerate(video.decode(stream)):
-            seconds = (
-                position / float(stream.guessed_rate or 25) if frame.pts is None else frame.time
-            )
-            start = seconds if start is None else start
-            yield position, seconds - start, frame
+class Frames:
+    """A video's frames. Once they have been read, `n_lost` and `times` tell of them."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._aspect, self._seconds, self.n_lost = path, 1.0, list[float](), 0
+
+    def __iter__(self) -> Iterator[av.VideoFrame]:
+        # A playlist that is named like a video must not reach for other files or the network.
+        options = {"protocol_whitelist": "none"}
+        with (
+            self._path.open("rb") as file,
+            av.open(file, "r", options=options, metadata_errors="replace") as video,
+        ):
+            if not video.streams.video:
+                raise InputError("It has no video stream.")
+            stream = video.streams.video[0]
+            # With a thread for each frame, a damaged one would take its neighbours with it.
+            stream.thread_type, self._aspect = "SLICE", float(stream.sample_aspect_ratio or 1)
+            for packet in video.demux(stream):
+                try:
+                    frames = packet.decode()
+                except av.InvalidDataError:
+                    frames, self.n_lost = [], self.n_lost + 1
+                for frame in frames:
+                    usual = len(self._seconds) / float(stream.guessed_rate or 25)
+                    self._seconds.append(usual if frame.pts is None else frame.time)
+                    yield frame
+
+    @property
+    def times(self) -> np.ndarray:
+        """Seconds from the first frame. AVI stamps frames in the order of their decoding."""
+        return np.sort(self._seconds) - min(self._seconds)
+
+    def shown_size(self, frame: av.VideoFrame) -> tuple[int, int]:
+        """Return the width and height at which a frame's pixels are square."""
+        return round(frame.width * self._aspect), frame.height
 
 
-def upright(frame: av.VideoFrame, shape: tuple[int, int] | None = None) -> Image.Image:
-    """Return a frame as a player shows it, optionally shrunk to a width and height."""
-    if shape is not None:
-        frame, rotation = frame.reformat(*shape, "rgb24", interpolation="AREA"), frame.rotation
-    else:
-        rotation = frame.rotation
-    return frame.to_image().rotate(rotation, expand=True)
+def upright(frame: av.VideoFrame, shape: tuple[int, int]) -> Image.Image:
+    """Return a frame as a player shows it, from a width and height before it is turned."""
+    image = frame.reformat(*shape, "rgb24", interpolation="AREA").to_image()
+    stored = frame.side_data.get("DISPLAYMATRIX")
+    if stored is None:
+        return image
+    # The matrix takes (x, y) to (a x + c y, b x + d y).
+    (a, b), (c, d) = np.frombuffer(bytes(stored), np.int32).reshape(3, 3)[:2, :2].tolist()
+    pixels = np.asarray(image)
+    if abs(b) > abs(a):
+        pixels, a, d = pixels.swapaxes(0, 1), c, b
+    return Image.fromarray(pixels[:: -1 if d < 0 else 1, :: -1 if a < 0 else 1])
 
 
 def timestamp(seconds: float) -> str:

@@ -1,8 +1,8 @@
 """Supervised sparse codes: for each class, the code that best explains a sample as that class."""
 
 import numpy as np
-from numba import njit
 
+from handful.core.compiled import compiled
 from handful.core.threads import in_parallel, shares
 from handful.core.types import Floats
 
@@ -39,7 +39,7 @@ def supervised_codes(
     return codes, sum(in_parallel(descend, pieces))
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
+@compiled(nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
 def _descend(
     gram: Floats,
     start_slack: Floats,
@@ -95,7 +95,7 @@ def _descend(
     return unsettled
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _softmax_errors(scores: Floats, label: int, errors: Floats) -> None:
     top, total = scores.max(), 0.0
     for c in range(len(scores)):

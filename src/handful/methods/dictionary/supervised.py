@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numba import njit
 
+from handful.core.compiled import compiled
 from handful.core.types import Floats, Indices
 from handful.methods.dictionary.model import Model
 
@@ -49,7 +49,7 @@ def train(
         after_epoch()
 
 
-@njit(cache=True, nogil=True, fastmath={"contract"}, error_model="numpy")
+@compiled(nogil=True, fastmath={"contract"}, error_model="numpy")
 def _adam_step(values: Floats, gradient: Floats, state: Floats, steps: int, rate: float) -> None:
     rate, bias = rate / (1 - _MOMENTUM**steps), 1 / (1 - _MEMORY**steps)
     mean, square = state[0], state[1]

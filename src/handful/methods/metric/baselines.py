@@ -3,13 +3,13 @@
 import warnings
 
 import numpy as np
-from numba import njit
 from scipy import optimize
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neighbors import NeighborhoodComponentsAnalysis
 from sklearn.utils import check_random_state
 
 from handful.core.checks import check_between, check_count, class_members
+from handful.core.compiled import compiled
 from handful.core.distances import DistancesTo, squared_norms
 from handful.core.memory import require_memory
 from handful.core.neighbours import nearest_others
@@ -150,7 +150,7 @@ def lmnn_objective(root: Floats, X: Floats, y: Indices, targets: Indices) -> tup
     return value / 2, (X.T @ forces).ravel()
 
 
-@njit(cache=True)
+@compiled()
 def _lmnn_block(
     distances: Floats,
     start: int,
@@ -269,7 +269,7 @@ class ITML(MetricLearner):
         return metric_root(metric)
 
 
-@njit(cache=True)
+@compiled()
 def itml_metric(
     differences: Floats, is_same: Mask, bounds: Floats, gamma: float, max_iter: int
 ) -> tuple[Floats, int]:

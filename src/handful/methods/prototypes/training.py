@@ -1,15 +1,15 @@
 """Stochastic descent on a smoothed count of errors, for three measures of misclassification."""
 
 import numpy as np
-from numba import njit
 
+from handful.core.compiled import compiled
 from handful.core.types import Floats, Indices
 
 GEOMETRIC, FUNCTIONAL, RELATIVE = range(3)
 _NEGLIGIBLE = 1e-9
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
+@compiled(nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
 def train_epoch(
     X: Floats,
     y: Indices,
@@ -35,7 +35,7 @@ def train_epoch(
                 q[i] -= step * (push * (x[i] - q[i]) + apart)
 
 
-@njit(cache=True, fastmath={"reassoc", "contract"}, error_model="numpy")
+@compiled(fastmath={"reassoc", "contract"}, error_model="numpy")
 def measure(
     kind: int, p: Floats, q: Floats, to_own: float, to_rival: float
 ) -> tuple[float, float, float, float]:
@@ -56,7 +56,7 @@ def measure(
     return value, 1 / gap, 1 / gap, value / gap**2
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def bisector_distances(X: Floats, y: Indices, prototypes: Floats, owners: Indices) -> Floats:
     """Return each sample's geometric measure: its signed distance past the deciding bisector."""
     values = np.empty(len(X))
@@ -66,7 +66,7 @@ def bisector_distances(X: Floats, y: Indices, prototypes: Floats, owners: Indice
     return values
 
 
-@njit(cache=True, fastmath={"reassoc", "contract"})
+@compiled(fastmath={"reassoc", "contract"})
 def _deciders(
     x: Floats, class_id: int, prototypes: Floats, owners: Indices
 ) -> tuple[int, int, float, float]:
@@ -84,7 +84,7 @@ def _deciders(
     return own, rival, to_own, to_rival
 
 
-@njit(cache=True, fastmath={"reassoc", "contract"})
+@compiled(fastmath={"reassoc", "contract"})
 def _squared_distance(a: Floats, b: Floats) -> float:
     total = 0.0
     for i in range(len(a)):

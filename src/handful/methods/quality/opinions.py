@@ -1,10 +1,10 @@
 """Three opinions on each sample's class, none of which has seen the sample's own label."""
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from handful.core.checks import class_members
+from handful.core.compiled import compiled
 from handful.core.distances import DistancesTo, row_blocks
 from handful.core.linear import subsample
 from handful.core.types import Floats, Indices
@@ -43,7 +43,7 @@ class Opinions:
         return np.stack([self._ridge(rows), nearness, -np.sqrt(from_means)], axis=2)
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _mean_gaps(
     squares: Floats, rows: Indices, references: Indices, y: Indices, n_classes: int
 ) -> Floats:

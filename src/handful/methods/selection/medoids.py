@@ -1,10 +1,10 @@
 """k-medoids by eager swaps (FasterPAM: Schubert and Rousseeuw 2021)."""
 
 import numpy as np
-from numba import njit
 
 from handful.core.budget import Budget
 from handful.core.checks import check_count
+from handful.core.compiled import compiled
 from handful.core.distances import all_squared_distances
 from handful.core.ties import descending, lowest
 from handful.core.types import Floats, Indices, Seed
@@ -70,7 +70,7 @@ def find_medoids(
     return best[descending(np.bincount(distances[best].argmin(axis=0), weights, count))]
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _swap_until_stable(distances: Floats, weights: Floats, medoids: Indices) -> float:
     """Improve `medoids` in place until no single swap helps, and return their loss."""
     n = len(distances)
@@ -108,7 +108,7 @@ def _swap_until_stable(distances: Floats, weights: Floats, medoids: Indices) -> 
     return loss
 
 
-@njit(cache=True)
+@compiled()
 def _assign(
     distances: Floats,
     medoids: Indices,

@@ -1,6 +1,7 @@
 """Computes one feature set for every trial of a dataset."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from handful.catalogue.loading import Spec, build
 from handful.core.types import Array
+from handful.datasets.dataset import Dataset
 from handful.datasets.features.extraction import Extraction
 from handful.experiments.workflow.jobs.stored import load_dataset
 from handful.experiments.workflow.storage import load_result, save_result
@@ -21,7 +23,9 @@ def extract(output: Path, *, dataset: str, splits: str, steps: list[Spec]) -> No
     used = np.unique(
         np.concatenate([split[side] for split in arrays for side in ("train", "test")])
     )
-    transformed = extraction.transform(data.samples[used])
+    if any("corrupted" in split for split in arrays):  # Their lower resolution must not tell.
+        data = replace(data, sources=())
+    transformed = extraction.transform(data.subset(used))
     precision = np.float32 if data.is_images else np.float64
 
     def trials() -> Iterator[tuple[dict[str, Any], dict[str, Array | None]]]:
@@ -30,7 +34,7 @@ def extract(output: Path, *, dataset: str, splits: str, steps: list[Spec]) -> No
                 transformed[np.searchsorted(used, split[side])] for side in ("train", "test")
             )
             if "corrupted" in split:
-                X[split["is_outlier"]] = extraction.transform(split["corrupted"])
+                X[split["is_outlier"]] = extraction.transform(Dataset.of(split["corrupted"]))
             X, X_test = extraction.fit_split(X, split["y"], X_test)
             yield (
                 record,

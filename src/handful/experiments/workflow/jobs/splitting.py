@@ -50,7 +50,7 @@ def split(
         (k, v) for k, v in product(kinds, levels) if v
     ]
 
-    rule, copies = dict(rule), np.arange(len(data))
+    rule, copies, values = dict(rule), np.arange(len(data)), data.values
     has_test_set = bool({"per_class", "share", "folds", "standard"} & set(rule))
     if not rule.pop("allow_leaks", False) and has_test_set:
         copies = copies_in(data).groups
@@ -69,7 +69,7 @@ def split(
                     "split": number,
                     "n_train": len(train),
                     "n_test": len(test),
-                    "test_repeats": repeats_training(data.samples[train], data.samples[test]).sum(),
+                    "test_repeats": repeats_training(values[train], values[test]).sum(),
                     "leaks": len(leaks),
                     "skipped": skipped,
                     "seed": (seed + number) % 2**31,

@@ -1,25 +1,44 @@
 """How datasets and trials are laid out in result files."""
 
-from pathlib import Path
+import json
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from handful.core.types import Array
 from handful.datasets.dataset import PER_SAMPLE, Dataset
+from handful.datasets.schema import Column
 from handful.evaluation.trial import Trial
-from handful.experiments.workflow.storage import Result, load_result, save_result
+from handful.experiments.workflow.storage import Result, load_result
+
+_FACTS = ("kind", "target", "notes", "skipped", "sources", "original_side", "window")
 
 
-def save_dataset(path: Path, about: dict[str, Any], dataset: Dataset) -> None:
-    record = {name: getattr(dataset, name) for name in ("kind", "target", "notes", "skipped")}
-    save_result(path, about, [(record, {name: getattr(dataset, name) for name in PER_SAMPLE})])
+def laid_out(dataset: Dataset) -> tuple[dict[str, Any], dict[str, Array | None]]:
+    """Return a dataset as a record and arrays. Words go as JSON, since their lengths differ."""
+    record = {name: getattr(dataset, name) for name in _FACTS}
+    record["schema"] = list(map(asdict, dataset.schema))
+    arrays = {name: getattr(dataset, name) for name in PER_SAMPLE}
+    if dataset.words is not None:
+        arrays["words"] = np.frombuffer(json.dumps(dataset.words.tolist()).encode(), np.uint8)
+    return record, arrays | {"contents": dataset.contents if dataset.sources else None}
 
 
 def load_dataset(path: str) -> Dataset:
     stored = load_result(path)
-    arrays: dict[str, Any] = stored.arrays(0)
-    return Dataset(**arrays, kind=stored.records[0]["kind"], target=stored.records[0]["target"])
+    record, arrays = stored.records[0], dict[str, Any](stored.arrays(0))
+    if "words" in arrays:
+        arrays["words"] = np.array(json.loads(arrays["words"].tobytes()), dtype=object)
+    return Dataset(
+        **arrays,
+        kind=record["kind"],
+        target=record["target"],
+        schema=tuple(Column(**column) for column in record["schema"]),
+        sources=tuple(record["sources"]),
+        original_side=record["original_side"],
+        window=record["window"] and tuple(record["window"]),
+    )
 
 
 def training_samples(dataset: Dataset, split: dict[str, Array]) -> Array:

@@ -1,9 +1,9 @@
 """CHC, an evolutionary search for a small and accurate subset."""
 
 import numpy as np
-from numba import njit
 
 from handful.core.checks import check_between, check_count
+from handful.core.compiled import compiled
 from handful.core.distances import all_squared_distances
 from handful.core.types import Floats, Indices, Mask, Seed
 from handful.methods.selection.editing.base import EditingRule
@@ -116,7 +116,7 @@ def _diverge(best: Mask, count: int, rng: np.random.RandomState) -> Mask:
     return np.where(changed, rng.random_sample(changed.shape) < _KEEP_RESTARTED_BIT, best)
 
 
-@njit(cache=True)
+@compiled()
 def _leave_one_out(masks: Mask, by_distance: Indices, y: Indices) -> Floats:
     """Return each subset's 1-NN accuracy on all samples, none being its own neighbour."""
     accuracy = np.zeros(len(masks))

@@ -5,8 +5,8 @@ samples then prices a candidate against every pick that it could replace, as Fas
 """
 
 import numpy as np
-from numba import njit
 
+from handful.core.compiled import compiled
 from handful.core.distances import DistancesTo, mean_squared_distance, row_blocks
 from handful.core.linear import leading_components
 from handful.core.neighbours import nearest, nearest_outside
@@ -73,7 +73,7 @@ class MarginSearch:
         return self.picks[np.lexsort((self.picks, -served))]
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _loss(kind: int, distance: float, other: float, shape: tuple[float, float]) -> float:
     """One sample's loss, given its distance to a pick of this kind and to one of the other."""
     sharpness, floor = shape
@@ -81,7 +81,7 @@ def _loss(kind: int, distance: float, other: float, shape: tuple[float, float]) 
     return 1 / (1 + np.exp(sharpness * (margin if kind == _RIVAL else -margin)))
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _offer(
     candidates: Indices,
     to_candidates: Floats,
@@ -140,7 +140,7 @@ def _offer(
     return swaps
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _price(
     sample: int,
     slots: Indices,
@@ -158,7 +158,7 @@ def _price(
         removal[slots[sample, kind, 0]] += fallbacks[sample, kind] - losses[sample]
 
 
-@njit(cache=True, fastmath={"reassoc", "contract"})
+@compiled(fastmath={"reassoc", "contract"})
 def _search(
     X: Floats,
     y: Indices,
@@ -178,7 +178,7 @@ def _search(
             _insert(sample, kind, slot, distance, slots, distances)
 
 
-@njit(cache=True)
+@compiled()
 def _insert(
     sample: int, kind: int, slot: int, distance: float, slots: Indices, distances: Floats
 ) -> None:

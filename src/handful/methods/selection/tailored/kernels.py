@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 
 import numpy as np
-from numba import njit
 from scipy.stats import rankdata
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
+from handful.core.compiled import compiled
 from handful.core.distances import squared_norms
 from handful.core.folds import cap
 from handful.core.linear import leading_components
@@ -72,7 +72,7 @@ class TreeLike(Kernel):
         return np.exp(block, out=block)
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _negative_l1(rows: Array, columns: Array) -> Array:
     # With the second set transposed this vectorises, and takes a tenth of the time of `cdist`.
     block = np.zeros((len(rows), columns.shape[1]), np.float32)

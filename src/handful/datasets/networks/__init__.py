@@ -1,0 +1,1 @@
+"""Pretrained networks that turn pictures and texts into vectors."""

@@ -1,0 +1,93 @@
+"""Reads a Parquet file or a folder of its parts, with what Hugging Face and Spark declare."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+from pyarrow import dataset as arrow
+
+from handful.datasets.readers.formats import parquet_parts
+from handful.datasets.readers.frames import frame_table
+from handful.datasets.readers.layouts import split_of
+from handful.datasets.readers.limits import BYTES_PER_VALUE, require_room
+from handful.datasets.readers.table import Table
+
+_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"GIF8", b"RIFF", b"II*\0", b"MM\0*", b"BM")
+_IMAGES_AT_ONCE = 64
+
+
+def open_parquet(path: Path) -> arrow.FileSystemDataset:
+    parts = [str(part) for part in parquet_parts(path)]
+    # Spark keeps a column that it has partitioned by in the folders' names.
+    return arrow.dataset(
+        parts,
+        format="parquet",
+        partitioning="hive",
+        partition_base_dir=str(path if path.is_dir() else path.parent),
+    )
+
+
+def image_column(stored: arrow.Dataset) -> str | None:
+    """Name the first column that holds image files, as bytes or as Hugging Face's records."""
+    for field in stored.schema:
+        inner = field.type
+        if pa.types.is_struct(inner) and inner.get_field_index("bytes") >= 0:
+            inner = inner.field("bytes").type
+        if pa.types.is_binary(inner) or pa.types.is_large_binary(inner):
+            first = next((content for _, content in files_in(stored, field.name) if content), b"")
+            if first.startswith(_SIGNATURES) and first[8:12] != b"WAVE":
+                return str(field.name)
+    return None
+
+
+def files_in(stored: arrow.Dataset, column: str) -> Iterator[tuple[str, bytes]]:
+    """Yield each row's file name, if it has one, and content, with few in memory at a time."""
+    options = {"batch_size": _IMAGES_AT_ONCE, "batch_readahead": 1, "fragment_readahead": 1}
+    for batch in stored.to_batches(columns=[column], **options):
+        for cell in batch.column(0).to_pylist():
+            record = cell if isinstance(cell, dict) else {"bytes": cell}
+            yield record.get("path") or "", record["bytes"] or b""
+
+
+def parquet_table(path: Path, header: bool | None, without: str | None = None) -> Table:
+    stored = open_parquet(path)
+    parts = list(stored.get_fragments())
+    groups = [p.metadata.row_group(i) for p in parts for i in range(p.metadata.num_row_groups)]
+    chunks = [group.column(index) for group in groups for index in range(group.num_columns)]
+    chunks = [chunk for chunk in chunks if chunk.path_in_schema.partition(".")[0] != without]
+    require_room(
+        sum(BYTES_PER_VALUE * chunk.num_values + chunk.total_uncompressed_size for chunk in chunks),
+        "it",
+    )
+    names = [name for name in stored.schema.names if name != without]
+    if not names:
+        return Table(pd.DataFrame(index=range(1, stored.count_rows() + 1)))
+    frame = stored.to_table(columns=names).to_pandas()
+    new = [name for name in frame.index.names if name is not None and name not in frame]
+    frame = (frame.reset_index(new) if new else frame).reset_index(drop=True)
+    classes = _class_names(stored.schema)
+    for name in set(classes) & set(frame.select_dtypes("number")):  # -1 is no label.
+        frame[name] = frame[name].map(dict(enumerate(classes[name]))).astype("category")
+    table = replace(frame_table(frame), usual_label=next(iter(classes), None))
+    splits = (
+        [split_of(str(Path(part.path).relative_to(path))) for part in parts]
+        if path.is_dir()
+        else []
+    )
+    if "test" in splits and set(splits) != {"test"}:
+        is_test = pd.Series(splits).eq("test").repeat([part.metadata.num_rows for part in parts])
+        table = replace(table, is_test=is_test, notes=("The parts named test are the test set.",))
+    return table
+
+
+def _class_names(schema: pa.Schema) -> dict[str, list[str]]:
+    declared = json.loads((schema.metadata or {}).get(b"huggingface", "{}"))
+    features = declared.get("info", {}).get("features", {})
+    return {
+        name: feature["names"]
+        for name, feature in features.items()
+        if isinstance(feature, dict) and feature.get("_type") == "ClassLabel"
+    }
