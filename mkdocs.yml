@@ -46,6 +46,7 @@ nav:
   - Your own data:
       - docs/files.md
       - docs/audit.md
+      - docs/inputs.md
       - docs/python.md
       - docs/api.md
   - The benchmark:

@@ -133,8 +133,9 @@ def test_rejects_have_scores_and_suggestions_and_their_leaks_exclude_no_training
     assert (wrong.id, wrong.suggested_label, wrong.score > 0.8) == ("3", "0", True)
     n_own = (~rejected.reason.str.startswith("in the test set")).sum()
     assert f"{n_own} were excluded" in hf.select(X[::2], y, exclude=rejected, **options).summary
-    with pytest.raises(ValueError, match="Every test sample copies"):
-        hf.select(X, Y, per_class=2, test=(X, Y))
+    leaked, plain = (hf.select(X, Y, per_class=2, method="margin", test=t) for t in ((X, Y), None))
+    assert "Every test sample copies" in leaked.summary
+    assert leaked.cost.equals(plain.cost)
 
 
 @pytest.mark.parametrize("rule", ["folder", r"patient(\d+)"])

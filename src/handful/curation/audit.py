@@ -116,6 +116,6 @@ def audit(
     require_few_classes(dataset, has_y=y is not None)
     described = describe(dataset, features, model, seed)
     dataset, own = described.dataset, described.rows[rows]
-    X = described.extraction.fit_split(own, dataset.y[rows], own[:0])[0]
+    X = described.extraction.fit_split(own, np.nan_to_num(dataset.targets[rows]), own[:0])[0]
     inspection = Inspection(dataset, described.copies, rows, np.asarray(X, float), described.name)
     return Audit(inspection, name_of(data), path_of(data))

@@ -12,7 +12,7 @@ from handful.core.types import Array, Floats, Indices, Mask
 from handful.datasets.dataset import Dataset
 from handful.datasets.schema import spans
 from handful.methods.quality.copies import Copies
-from handful.methods.quality.findings import AMONG, FAR, OUTLIER_KINDS, SUSPICIOUS, examine
+from handful.methods.quality.findings import AMONG, FAR, NOISY, OUTLIER_KINDS, SUSPICIOUS, examine
 from handful.methods.quality.labels import worth_reviewing
 from handful.methods.quality.values import doubt_values
 
@@ -149,8 +149,13 @@ class Inspection:
             self._table(odd, "outlier", self.outlier, list(map(self._oddity, odd.tolist()))),
         )
 
+    def worded(self, reason: str) -> str:
+        """What is noise in pixels or measurements is, in an embedding, another subject."""
+        is_subject = reason == OUTLIER_KINDS[NOISY] and self.features in ("embeddings", "tfidf")
+        return "unlike the rest" if is_subject else reason
+
     def _oddity(self, row: int) -> str:
-        data, text = self.dataset, OUTLIER_KINDS[self._kinds[row]]
+        data, text = self.dataset, self.worded(OUTLIER_KINDS[self._kinds[row]])
         text = text if data.target == "classes" else text.replace("its class", "the others")
         if data.kind == "table" and data.columns and self._kinds[row] == FAR:
             middle, spreads, is_number = self.column_summary

@@ -56,7 +56,7 @@ class Shortlist:
                 data.positions[row],
                 data.ids[row],
                 data.labels[row],
-                why,
+                self.inspection.worded(why),
                 *self._verdict(row, why),
                 row,
             )

@@ -56,6 +56,8 @@ def view(data: Dataset, row: int, columns: Sequence[Shown] | None) -> dict[str, 
     shown = {"id": data.ids[row], "label": data.labels[row], "image": None, "cells": []}
     if columns is not None:
         return shown | {"cells": [_cell(data, row, column) for column in columns]}
+    if data.previews is not None and data.previews[row]:
+        return shown | {"image": data_url(io.BytesIO(data.previews[row]), "jpeg")}
     image = Image.fromarray(np.round(255 * as_fractions(data.samples[row])).astype(np.uint8))
     image.thumbnail((96, 96))
     image.save(encoded := io.BytesIO(), "jpeg", quality=90)

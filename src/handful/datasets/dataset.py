@@ -68,6 +68,8 @@ class Dataset:
         The column that held the labels.
     sources : tuple of str
         The folders or files that hold the images at their full size.
+    previews : array of bytes or None
+        For pages, a small JPEG in the true proportions of each image that `samples` hold shrunk.
     original_side : int
         The median of those images' longer sides, or 0 if `samples` are all that there is.
     window : (float, float) or None
@@ -98,6 +100,7 @@ class Dataset:
     words: Array | None = None
     label_name: str | None = None
     sources: tuple[str, ...] = ()
+    previews: Array | None = None
     original_side: int = 0
     window: tuple[float, float] | None = None
 
@@ -192,7 +195,7 @@ class Dataset:
 
     def subset(self, rows: Indices | Mask) -> "Dataset":
         """Keep some of the samples."""
-        arrays = {name: getattr(self, name) for name in (*PER_SAMPLE, "contents")}
+        arrays = {name: getattr(self, name) for name in (*PER_SAMPLE, "contents", "previews")}
         return replace(self, **{k: v[rows] for k, v in arrays.items() if v is not None})
 
     def without(self, unfit: Mask, reason: str | list[str]) -> "Dataset":
@@ -213,7 +216,9 @@ class Dataset:
                 f"The test samples have the shape {test.samples.shape[1:]}, but the training "
                 f"samples {self.samples.shape[1:]}."
             )
-        pairs = {name: (getattr(self, name), getattr(test, name)) for name in PER_SAMPLE}
+        pairs = {
+            name: (getattr(self, name), getattr(test, name)) for name in (*PER_SAMPLE, "previews")
+        }
         if self.is_images and self.samples.dtype != test.samples.dtype:
             pairs["samples"] = as_fractions(self.samples), as_fractions(test.samples)
         joined = {

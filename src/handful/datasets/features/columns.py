@@ -9,9 +9,13 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from handful.core.types import Array
+from handful.core.types import Array, Indices
 from handful.datasets.dataset import Dataset
+from handful.datasets.features.merit import merit, rated_rows
 from handful.datasets.schema import CYCLES, Column, spans
+
+_SHARES = (1, 0.1, 10)
+_CLEAR_GAIN = 0.02
 
 
 class Standardised(TransformerMixin, BaseEstimator):
@@ -36,7 +40,8 @@ class Balanced(TransformerMixin, BaseEstimator):
 
     A number has the variance 1, so two rows differ in it by the root of 2 on average. They differ
     by just that in a category, however many or rare its levels are. A date counts as a number,
-    and its cycles together as another. Texts and vectors share as much as all the rest have.
+    and its cycles together as another. Texts and vectors share as much as all the rest have; or
+    a tenth of that, or ten times, if 1-NN then does clearly better on the training rows.
     """
 
     def __init__(self, schema: Sequence[Column] = ()) -> None:
@@ -62,7 +67,16 @@ class Balanced(TransformerMixin, BaseEstimator):
         share = max(scaler.var_ @ self.weights_**2, 1) / max(len(vectors), 1)
         for span in vectors:
             self.weights_[span] = np.sqrt(share / (scaler.var_[span].sum() or 1))
+        if vectors and len(rows := rated_rows(y)):
+            self._reweigh(np.r_[*vectors], self.transform(X[rows]), np.asarray(y)[rows])
         return self
+
+    def _reweigh(self, features: Indices, X: Array, y: Array) -> None:
+        factors = np.ones((len(_SHARES), X.shape[1]))
+        factors[:, features] = np.sqrt(_SHARES)[:, None]
+        merits = np.array([merit(X * own, y) for own in factors])
+        merits[0] += _CLEAR_GAIN
+        self.weights_ *= factors[merits.argmax()]
 
     def transform(self, X: Array) -> Array:
         return (self.filler_.transform(X) - self.means_) * self.weights_

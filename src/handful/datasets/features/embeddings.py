@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 from PIL import Image
-from sklearn.base import BaseEstimator
 
 from handful.core.errors import InputError
 from handful.core.types import Array
 from handful.datasets.dataset import Dataset, as_fractions
 from handful.datasets.features.columns import beside_columns
+from handful.datasets.features.pixels import ImageStep
 from handful.datasets.networks.cache import embedded
 from handful.datasets.networks.hub import PHOTOGRAPHS, UnreachableError
 from handful.datasets.networks.language import TextModel, suited_text_model
@@ -22,7 +22,7 @@ _IMAGE_BATCH = 16
 _TEXT_BATCH = 1024
 
 
-class Embeddings(BaseEstimator):
+class Embeddings(ImageStep):
     """A pretrained model's vector for each image or text, at unit length.
 
     Each is cached by its content and the model's weights, under the user's cache folder or in
@@ -51,6 +51,9 @@ class Embeddings(BaseEstimator):
         widths = [block.shape[1] for block in blocks]
         rows = np.hstack([dataset.samples, *blocks] if dataset.samples.size else blocks)
         return rows, beside_columns(dataset, widths)
+
+    def _transform(self, images: Array) -> Array:
+        return self.prepare(Dataset.of(images))[0]
 
     def _of_images(self, dataset: Dataset) -> Array:
         self.model_ = self.model or PHOTOGRAPHS

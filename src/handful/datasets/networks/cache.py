@@ -46,7 +46,7 @@ def embedded(
                     with suppress(sqlite3.Error), cache:  # A full disk only costs time.
                         cache.executemany("REPLACE INTO vectors VALUES (?, ?)", new.items())
                     bar.update(len(some))
-    rows = np.frombuffer(b"".join(found[key] for key in keys), np.float32)
+    rows: Array = np.frombuffer(b"".join(found[key] for key in keys), np.float32)
     return unit_rows(rows.reshape(len(keys), -1))
 
 

@@ -43,8 +43,8 @@ class TextModel:
         self._config = self._files.settings("config.json")
         self._tokenizer = Tokenizer.from_file(str(self._files.get("tokenizer.json")))
         room = self._config.get("max_position_embeddings", np.inf) - 2
-        self._length = self._files.settings("sentence_bert_config.json").get("max_seq_length")
-        self._length = self._length or min(_USUAL_LENGTH, room)
+        declared = self._files.settings("sentence_bert_config.json").get("max_seq_length")
+        self._length: int = declared or min(_USUAL_LENGTH, room)
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(self._length)
         pooling = self._files.settings("1_Pooling/config.json")

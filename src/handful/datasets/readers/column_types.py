@@ -95,10 +95,8 @@ def is_prose(cells: pd.Series) -> bool:
     distinct = sample.drop_duplicates()
     if len(distinct) <= min(MAX_LEVELS, len(sample) / 2) and str(cells.name).lower() != "text":
         return False
-    return (
-        bool(len(distinct))
-        and np.mean([len(_WORD.findall(c[:200])) for c in distinct]) >= _PROSE_WORDS
-    )
+    counts = [len(_WORD.findall(cell[:200])) for cell in distinct]
+    return bool(counts and np.mean(counts) >= _PROSE_WORDS)
 
 
 def as_text(cells: pd.Series) -> Typed:

@@ -4,10 +4,10 @@ import io
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
-from PIL import ExifTags, Image, ImageChops, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageChops, ImageFile, UnidentifiedImageError
 
 from handful.core.errors import InputError
 from handful.datasets.readers.limits import MAX_IMAGE_PIXELS, require_at_most
@@ -65,7 +65,9 @@ def as_bytes(picture: Picture, window: Window | None) -> Image.Image:
     """Show a deep picture's values from `window` as black to white."""
     if picture[0].mode != "F":
         return picture[0]
-    values = np.squeeze(np.dstack(picture), axis=2 if len(picture) == 1 else ())
+    values = (
+        np.asarray(picture[0]) if len(picture) == 1 else np.dstack(list(map(np.asarray, picture)))
+    )
     black, white = window or (values.min(), values.max())
     levels = (values - black) * (255 / (white - black or 1))
     return Image.fromarray(levels.clip(0, 255).round().astype(np.uint8))
@@ -99,16 +101,16 @@ def _plain(image: Image.Image) -> Image.Image:
     return shown
 
 
-def _deep_colour(image: Image.Image, content: bytes) -> Picture | None:
+def _deep_colour(image: ImageFile.ImageFile, content: bytes) -> Picture | None:
     """Pillow keeps the upper 8 of a colour's 16 bits, which a 12-bit camera hardly uses."""
     is_deep = image.mode == "RGB" and any(";16" in str(tile.args) for tile in image.tile)
     if not is_deep or image.format not in ("PNG", "TIFF"):
         return None
     import av
 
-    with suppress(av.FFmpegError, ValueError):
-        decoder = av.CodecContext.create(image.format.lower(), "r")
-        (frame,) = [*decoder.decode(av.Packet(content)), *decoder.decode(None)]  # type: ignore[attr-defined]
+    with suppress(av.FFmpegError, ValueError, IndexError):
+        decoder: Any = av.CodecContext.create(image.format.lower(), "r")
+        frame = (decoder.decode(av.Packet(content)) or decoder.decode(None))[0]
         bands = np.moveaxis(frame.to_ndarray(format="rgb48le").astype(np.float32), 2, 0)
         return tuple(map(Image.fromarray, bands))
     return None

@@ -1,11 +1,12 @@
 """Makes a dataset of image files, wherever they come from."""
 
+import io
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from handful.core.errors import InputError
 from handful.core.progress import progress_bar
@@ -18,14 +19,16 @@ from handful.datasets.readers.limits import BYTES_PER_VALUE, require_room
 PAGE_MARK = "#page="
 
 _USUAL_EXTREME = 0.99
+_PREVIEW = 128
 
 
 class Page(NamedTuple):
-    """A small copy of a file's page, its longer side in the file, and its hash."""
+    """A small copy of a file's page, its longer side in the file, its hash, and a preview."""
 
     picture: Picture
     side: int
     content: int
+    preview: bytes = b""
 
 
 def decoded(contents: Iterable[bytes | str], count: int, size: int) -> Iterator[list[Page] | str]:
@@ -37,9 +40,10 @@ def decoded(contents: Iterable[bytes | str], count: int, size: int) -> Iterator[
         try:
             pages = []
             for number, (picture, side) in enumerate(pages_of(content, 2 * size)):
+                preview = _preview(picture[0]) if side > size and picture[0].mode != "F" else b""
                 for band in picture:
                     band.thumbnail((size, size), Image.Resampling.BILINEAR)
-                pages.append(Page(picture, side, page_hash(content, number)))
+                pages.append(Page(picture, side, page_hash(content, number), preview))
                 count += number > 0
             yield pages
         except UnreadableError as error:
@@ -86,11 +90,18 @@ def image_dataset(
         notes=tuple(notes),
         skipped=tuple(skipped),
         contents=np.array([page.content for page in pages], dtype="<u8"),
+        previews=np.array([page.preview for page in pages], dtype=object),
         sources=(str(source),),
         original_side=int(np.median([page.side for page in pages])),
         window=window,
     )
     return dataset, np.array(origins)
+
+
+def _preview(image: Image.Image) -> bytes:
+    small = ImageOps.contain(image, (_PREVIEW,) * 2) if max(image.size) > _PREVIEW else image
+    small.save(encoded := io.BytesIO(), "jpeg", comment=b"")
+    return encoded.getvalue()
 
 
 def _with_room(count: int, size: int) -> int:

@@ -33,7 +33,9 @@ def json_table(path: Path, header: bool | None) -> Table:
             raise InputError(f"Line {error.lineno} is not JSON: {error.msg}.") from error
         lines = enumerate(text.split("\n"), start=1)
         items = {number: _record(line, number) for number, line in lines if line.strip()}
-    records = [{"text": item} if isinstance(item, str) else item for item in items.values()]
+    records: list[Any] = [
+        {"text": item} if isinstance(item, str) else item for item in items.values()
+    ]
     if (len(records) < 2 and not text.lstrip().startswith("[")) or not all(
         isinstance(record, dict) for record in records
     ):

@@ -39,7 +39,7 @@ MODELS = {
     "svm": NamedModel("SVM", ("sklearn.svm.SVC", {"C": 10}), (f"{_REGRESSORS}.ScaledSVR", {})),
     "logistic": NamedModel(
         "Logistic regression",
-        ("sklearn.linear_model.LogisticRegression", {"max_iter": 300}),
+        ("handful.methods.models.logistic.Logistic", {"max_iter": 300}),
         ("sklearn.linear_model.Ridge", {}),
         "Ridge regression",
     ),
