@@ -112,3 +112,8 @@ def write_video(path, frames):
         for frame in frames:
             video.mux(stream.encode(av.VideoFrame.from_ndarray(frame, format="rgb24")))
         video.mux(stream.encode())
+
+
+def image_records(paths):
+    """Images as a Parquet file of Hugging Face's holds them."""
+    return [{"bytes": path.read_bytes(), "path": path.name} for path in paths]

@@ -26,6 +26,7 @@ WRITERS = {
     "a.mat": lambda path: savemat(path, {"fea": X, "gnd": y[:, None].astype(float)}),
     "columns.mat": lambda path: savemat(path, {"X": X.T, "Y": y}),
     "v73.mat": lambda path: write_hdf5(path, X=X.T, y=y[None]),
+    "stacked.npz": lambda path: np.savez(path, X=X[:, None], y=y),
     "a.libsvm": lambda path: dump_svmlight_file(X, y, str(path), zero_based=False),
     "no_ending": lambda path: dump_svmlight_file(X, y, str(path), zero_based=False),
 }
@@ -93,3 +94,62 @@ def test_cifar_records_are_a_label_and_three_planes(tmp_path):
     dataset = read_cifar10(tmp_path / "cifar.tar.gz")
     assert (dataset.labels.tolist(), dataset.is_test.tolist()) == (["cat", "truck"], [False, True])
     assert np.array_equal(dataset.samples[0], image)
+
+
+@pytest.mark.parametrize("names", ["x_{} y_{}", "{}_images {}_labels", "X{} Y{}"])
+def test_arrays_that_are_named_for_their_split(tmp_path, names):
+    parts = {"train": slice(4), "val": slice(4, 6), "test": slice(6, 10)}
+    hot = np.eye(2)[(y + 1) // 2]
+    arrays = {
+        name.format(split): array[rows]
+        for split, rows in parts.items()
+        for name, array in zip(names.split(), (X, hot), strict=True)
+    }
+    np.savez(tmp_path / "a.npz", **arrays)
+    dataset = read(tmp_path / "a.npz")
+    assert np.array_equal(dataset.samples, X)
+    assert (dataset.labels.tolist(), dataset.is_test.sum()) == (["1", "0"] * 5, 4)
+
+
+def test_a_test_sets_images_are_scaled_as_the_training_sets(tmp_path):
+    images = X.reshape(10, 2, 3) - 4
+    np.save(tmp_path / "train.npy", images)
+    np.save(tmp_path / "test.npy", [images[0], np.full((2, 3), -30)])
+    samples = read(tmp_path / "train.npy", tmp_path / "test.npy").samples
+    assert np.array_equal(samples[10], samples[0])
+
+
+def test_libsvm_files_are_read_together(tmp_path):
+    (tmp_path / "train.txt").write_text("0 qid:7 0:1 1:2\n1 qid:8 2:3\n")
+    (tmp_path / "test.txt").write_text("1 qid:9 1:4 2:5 7:6\n")
+    dataset = read(tmp_path / "train.txt", tmp_path / "test.txt")
+    assert dataset.samples.tolist() == [[1, 2, 0], [0, 0, 3], [0, 4, 5]]
+    assert (dataset.labels.tolist(), dataset.groups.tolist()) == (list("011"), list("789"))
+    (tmp_path / "a.svm").write_text("0,3 1:2\n")
+    with pytest.raises(InputError, match="not support multi-label"):
+        read(tmp_path / "a.svm")
+
+
+def test_matlab_stacks_images_along_the_last_axis(tmp_path):
+    images = np.random.default_rng(0).integers(256, size=(7, 4, 4), dtype=np.uint8)
+    for stored in (images, np.moveaxis(images, 0, -1)):
+        savemat(tmp_path / "a.mat", {"images": stored})
+        assert np.array_equal(read(tmp_path / "a.mat").samples, images)
+    savemat(tmp_path / "a.mat", arrays := {"images": stored[:3]})
+    with pytest.raises(InputError, match="3 images or 7. Save a vector y"):
+        read(tmp_path / "a.mat")
+    savemat(tmp_path / "a.mat", arrays | {"y": np.full(7, np.nan)})
+    assert np.array_equal(read(tmp_path / "a.mat").samples, images[:, :3])
+
+
+def test_matlabs_text_labels(tmp_path):
+    names, paths = ["benign", "bad"] * 5, [tmp_path / f"{n}.mat" for n in ("v5", "chars", "cells")]
+    units = [np.array(list(map(ord, name)), np.uint16) for name in names]
+    savemat(paths[0], {"X": X, "y": names})
+    with h5py.File(paths[1], "w") as chars, h5py.File(paths[2], "w") as cells:
+        chars["X"] = cells["X"] = X.T
+        chars["y"] = np.array([np.pad(u, (0, 6 - len(u)), constant_values=32) for u in units]).T
+        chars["y"].attrs["MATLAB_class"] = np.bytes_("char")
+        stored = [cells.create_dataset(f"#refs#/{i}", data=u[:, None]) for i, u in enumerate(units)]
+        cells.create_dataset("y", data=[[cell.ref for cell in stored]], dtype=h5py.ref_dtype)
+    assert [read(path).labels.tolist() for path in paths] == [names] * 3

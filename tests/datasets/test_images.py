@@ -4,12 +4,13 @@ import sys
 import zipfile
 
 import numpy as np
+import pandas as pd
 import pytest
-from PIL import Image
-from support import AWKWARD, write_digits, write_video
+import tifffile
+from PIL import Image, ImageOps
+from support import AWKWARD, image_records, write_digits
 
 from handful.core.errors import InputError
-from handful.datasets.readers import video
 from handful.datasets.readers.any import read
 
 
@@ -61,9 +62,9 @@ def test_a_flat_folder_has_no_labels_and_train_and_test_are_no_classes(tmp_path)
 
 
 def test_dim_sixteen_bit_images_keep_their_contrast_and_their_order(tmp_path):
-    for level in (40, 110):
+    for level in (40, 54, 110):
         Image.fromarray(np.full((8, 8), level, np.uint16)).save(tmp_path / f"{level}.tif")
-    assert read(tmp_path).samples[:, 0, 0].tolist() == [80, 221]
+    assert read(tmp_path).samples[:, 0, 0].tolist() == [0, 51, 255]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such a name.")
@@ -94,11 +95,73 @@ def test_an_image_past_the_limit_is_rejected_undecoded(tmp_path):
     assert read(tmp_path).skipped[0].reason.startswith("too large")
 
 
-def test_a_long_video_is_thinned_and_keeps_its_times(tmp_path, monkeypatch):
-    monkeypatch.setattr(video, "MAX_FRAMES", 10)
-    write_video(tmp_path / "a.mp4", [np.full((32, 48, 3), 8 * i, np.uint8) for i in range(30)])
-    dataset = read(tmp_path / "a.mp4")
-    assert dataset.positions.tolist() == list(range(0, 30, 4))
-    assert dataset.times == pytest.approx(dataset.positions / 25)
-    assert dataset.samples.mean(axis=(1, 2, 3)) == pytest.approx(8 * dataset.positions, abs=4)
-    assert dataset.ids[1] == "0:00:00.160"
+RAMP = np.linspace(0, 1, 64).reshape(8, 8)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        (2000 * RAMP - 1000).astype(np.int16),
+        (RAMP / 1000).astype(np.float32),
+        (RAMP * 1.02).astype(np.float32),
+        np.dstack([4095 * RAMP] * 3).astype(np.uint16),
+    ],
+    ids=["signed", "small floats", "just over 1", "12-bit colour"],
+)
+def test_deep_images_keep_their_contrast(tmp_path, values):
+    tifffile.imwrite(tmp_path / "a.tif", values)
+    assert np.abs(read(tmp_path).samples[0] - 255 * RAMP).max() < 1
+
+
+def test_a_test_set_of_deep_images_is_scaled_as_the_training_set(tmp_path):
+    for name, top in (("a", 1000), ("b", 500)):
+        (tmp_path / name).mkdir()
+        tifffile.imwrite(tmp_path / name / "0.tif", (top * RAMP).astype(np.uint16))
+    assert read(tmp_path / "a", tmp_path / "b").samples[:, -1, -1].tolist() == [255, 128]
+
+
+def test_white_icons_read_as_black_ones(tmp_path):
+    for ink in (0, 255):
+        icon = np.dstack([np.full((8, 8, 3), ink), 255 * (RAMP > 0.5)]).astype(np.uint8)
+        Image.fromarray(icon).save(tmp_path / f"{ink}.png")
+    assert (read(tmp_path).samples == 255 * (RAMP <= 0.5)).all()
+
+
+def test_each_page_of_a_tiff_is_a_sample(tmp_path):
+    pages = [Image.new("L", (8, 8), level) for level in (10, 20, 30)]
+    preview = Image.new("L", (2, 2))
+    pages[0].save(tmp_path / "a.tif", save_all=True, append_images=[*pages[1:], preview])
+    dataset = read(tmp_path)
+    assert (dataset.samples[:, 0, 0].tolist(), dataset.ids[2]) == ([10, 20, 30], "a.tif#page=3")
+
+
+@pytest.mark.parametrize("ending", ["jpg", "png", "tif"])
+@pytest.mark.parametrize("turn", range(2, 9))
+def test_every_turn_is_as_pillow_makes_it(tmp_path, ending, turn):
+    (exif := Image.Exif())[0x0112] = turn
+    Image.fromarray((255 * RAMP[:6]).astype(np.uint8)).save(
+        path := tmp_path / f"a.{ending}", exif=exif
+    )
+    with path.open("rb") as file:
+        assert np.array_equal(read(tmp_path).samples[0], ImageOps.exif_transpose(Image.open(file)))
+
+
+def test_no_one_file_stops_a_folder(tmp_path):
+    image, exif = Image.fromarray((255 * RAMP).astype(np.uint8)), Image.Exif()
+    exif[0x0112], exif[0x010F] = 3, "text"
+    # The maker's name becomes the resolution, which should be a number.
+    image.save(tmp_path / "odd.jpg", exif=exif.tobytes().replace(b"\x01\x0f", b"\x01\x1a"))
+    image.save(broken := tmp_path / "broken.avif")
+    broken.write_bytes(broken.read_bytes()[:-20] + bytes(20 * [255]))
+    dataset = read(tmp_path)
+    assert dataset.samples[-1, 0, 0] > 200
+    assert len(dataset) + len(dataset.skipped) == 2
+
+
+def test_images_in_parquet_read_like_their_folder(tmp_path):
+    paths = write_digits(tmp_path / "plain", "ab", 4)
+    table = pd.DataFrame({"img": image_records(paths), "label": [p.parent.name for p in paths]})
+    table.to_parquet(tmp_path / "t.parquet")
+    packed, plain = read(tmp_path / "t.parquet"), read(tmp_path / "plain")
+    assert np.array_equal(packed.samples, plain.samples)
+    assert (packed.labels.tolist(), packed.ids[0]) == (plain.labels.tolist(), "0-0.png")

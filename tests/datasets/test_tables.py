@@ -1,8 +1,13 @@
 """A table as people really save it reads like the clean one, or the message names the cause."""
 
+import json
+
 import numpy as np
+import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pytest
+from pyarrow.parquet import write_table
 from sklearn.datasets import load_iris
 
 from handful.core.errors import InputError
@@ -35,6 +40,12 @@ SPELLINGS = {
     "trailing commas": CLEAN.replace("\n", ",\n"),
     "pandas's index": FRAME.to_csv(),
     "the label first": FRAME[["label", *"abcd"]].to_csv(index=False),
+    "R's row names": FRAME.to_csv(index_label=False, sep="\t"),
+    "units": FRAME.assign(a=[f"{a} cm" for a in FRAME.a]).to_csv(index=False),
+    "the label twice": FRAME.assign(label_code=IRIS.target).to_csv(index=False),
+    "unquoted tabs": "\n".join(
+        f'"n{i}\t{line}' for i, line in enumerate(CLEAN.replace(",", "\t").splitlines())
+    ),
     "an id": FRAME.assign(sample_id=np.arange(150) * 7).to_csv(index=False),
     "free text": FRAME.assign(remark=[f"seen on day {i}" for i in range(150)]).to_csv(index=False),
 }
@@ -84,7 +95,7 @@ def test_every_column_and_gap_is_accounted_for(tmp_path):
     assert dataset.columns == (*"abcd", "colour = blue", "colour = red")
     assert dataset.ids[0] == "1000"
     assert np.argwhere(np.isnan(dataset.samples)).tolist() == [[3, 0], [4, 0]]
-    for fact in ("'ID' looks like an id", "'a' has 2 gap(s)", "'colour' is a category"):
+    for fact in ("as ids: 'ID'", "median: 'a' (2)", "Categories: 'colour' (2)"):
         assert fact in " ".join(dataset.notes)
 
 
@@ -103,7 +114,7 @@ def test_a_whole_number_is_one_label_however_it_is_written(tmp_path):
 
 def test_a_feature_like_an_id_can_be_kept_and_yes_or_blank_is_a_feature(tmp_path):
     text = "income,smoker\n" + "".join(f"{i * i},{'yes' * (i % 2)}\n" for i in range(30))
-    assert read_text(tmp_path, text).samples[:2].tolist() == [[0], [1]]
+    assert read_text(tmp_path, text, ignore=["income"]).samples[:2].tolist() == [[0], [1]]
     assert read_text(tmp_path, text, keep=["income"]).columns == ("income", "smoker = yes")
 
 
@@ -127,6 +138,8 @@ def test_a_test_set_is_read_by_the_training_sets_column_names(tmp_path):
         ("a,b,label\n", "no rows of data"),
         (CLEAN.replace("4.9,3.0", "4.9x,3.0", 1), r"Row 3, 'a': '4.9x' is not a number"),
         (CLEAN.replace("4.9,3.0", "4,9,3.0", 1), "Row 3 has 6 cells"),
+        (CLEAN.replace("4.9,3.0", "3.0", 1), "Row 3 has 4 cells"),
+        (CLEAN.replace("label", "species").replace("a,", "category,", 1), "could be the label"),
         (CLEAN.replace("4.9,3.0", "inf,3.0", 1), "Row 3, 'a'.*infinite"),
         (CLEAN.replace("a,b", "a,a", 1), "Two columns are named 'a'"),
         (CLEAN.replace("setosa", "sétosa").encode("cp1252"), "not UTF-8"),
@@ -137,7 +150,7 @@ def test_a_test_set_is_read_by_the_training_sets_column_names(tmp_path):
             "'kind', 'site' could be the label",
         ),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_what_cannot_be_read_safely_is_refused_with_its_cause(tmp_path, text, cause):
     with pytest.raises(InputError, match=f"table.csv.*{cause}"):
@@ -147,3 +160,82 @@ def test_what_cannot_be_read_safely_is_refused_with_its_cause(tmp_path, text, ca
 def test_a_misspelt_column_gets_the_nearest_name(tmp_path):
     with pytest.raises(InputError, match="Did you mean 'label'"):
         read_text(tmp_path, CLEAN, label="lable")
+
+
+@pytest.mark.parametrize("names", [range(400, 408, 2), np.arange(4) / 2, range(2020, 2024)])
+def test_a_scale_is_a_header(tmp_path, names):
+    text = pd.DataFrame(IRIS.data, columns=names).to_csv(index=False)
+    assert np.array_equal(read_text(tmp_path, text).samples, IRIS.data)
+
+
+def test_a_workbook_as_its_author_sees_it(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [list(FRAME), *FRAME.to_numpy().tolist()]:
+        book.active.append(row)
+    for top in (2, 52, 102):
+        book.active.merge_cells(f"E{top}:E{top + 49}")
+    book.create_sheet("old").sheet_state = "hidden"
+    for row in range(300):
+        book["old"].append([row] * 6)
+    book.save(tmp_path / "t.xlsx")
+    assert_is_iris(read(tmp_path / "t.xlsx"))
+    book.active["A2"] = "=B2+1"
+    book.save(tmp_path / "t.xlsx")
+    with pytest.raises(InputError, match="formulas, such as that in A2, have no stored results"):
+        read(tmp_path / "t.xlsx")
+
+
+def test_arff_as_weka_declares_it(tmp_path):
+    text = (
+        "@RELATION\tr\n@attribute\t'a b'\tinteger [0,6]\n@attribute stems {1,7,many}\n"
+        '@attribute t date "dd/MM/yyyy HH:mm"\n@attribute class {+,-}\n@data\n'
+        "0.5,1,'02/01/1970 12:00',+,{2}\n1.5\tmany\t'03/01/1970 00:00'\t-\n?,7,?,-\n"
+    )
+    dataset = read_text(tmp_path, text, "t.arff")
+    expected = [[0.5, 1, 0, 0, 1.5], [1.5, 0, 0, 1, 2], [np.nan, 0, 1, 0, np.nan]]
+    np.testing.assert_array_equal(dataset.samples[:, :5], expected)
+    assert dataset.labels.tolist() == ["+", "-", "-"]
+
+
+def spark_vector(row):
+    if row[0] > 5:
+        return {"type": 1, "size": None, "indices": None, "values": row}
+    return {"type": 0, "size": 4, "indices": [3, 2, 1, 0], "values": row[::-1]}
+
+
+PARQUET = {
+    "Spark's vectors": FRAME[["label"]].assign(features=list(map(spark_vector, IRIS.data))),
+    "records": FRAME[["label"]].assign(size=FRAME[list("abcd")].to_dict("records")),
+    "lists of one label": FRAME.assign(label=[[label] for label in FRAME.label]),
+    "binary data": FRAME.assign(hash=[bytes([255, row]) for row in range(150)]),
+    "an index that is a column too": FRAME.assign(id=range(150)).set_index("id", drop=False),
+}
+
+
+@pytest.mark.parametrize("name", PARQUET)
+def test_parquet_with(tmp_path, name):
+    PARQUET[name].to_parquet(tmp_path / "t.parquet")
+    assert_is_iris(read(tmp_path / "t.parquet"))
+
+
+def test_a_folder_of_parquet_partitions(tmp_path):
+    FRAME.to_parquet(tmp_path / "t.parquet", partition_cols=["label"])
+    (tmp_path / "t.parquet" / "_SUCCESS").touch()
+    assert_is_iris(read(tmp_path / "t.parquet"))
+
+
+def test_hugging_faces_class_names_and_splits(tmp_path):
+    kind = {"names": IRIS.target_names.tolist(), "_type": "ClassLabel"}
+    declared = {"huggingface": json.dumps({"info": {"features": {"kind": kind}}})}
+    (tmp_path / "data").mkdir()
+    for split, codes in (("train", IRIS.target), ("test", -1)):
+        table = pa.table(FRAME[list("abcd")].assign(kind=codes)).replace_schema_metadata(declared)
+        write_table(table, tmp_path / f"data/{split}-00000-of-00001.parquet")
+    dataset = read(tmp_path)
+    assert_is_iris(dataset.subset(~dataset.is_test))
+    assert dataset.labels[dataset.is_test].tolist() == [""] * 150
+
+
+@pytest.mark.parametrize("lines", [True, False])
+def test_json(tmp_path, lines):
+    assert_is_iris(read_text(tmp_path, FRAME.to_json(orient="records", lines=lines), "t.json"))

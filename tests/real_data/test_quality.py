@@ -36,7 +36,8 @@ def test_half_of_cifairs_leaks_are_found_with_few_mistakes():
 
 
 def test_copies_of_photographs_are_found_and_their_pixels_judge_no_label(tmp_path):
-    planted, result = junk.flowers_with_copies(tmp_path, seed=3), handful.audit(tmp_path)
+    planted = junk.flowers_with_copies(tmp_path, seed=3)
+    result = handful.audit(tmp_path, features="pixels")
     groups = result.samples.set_index("id").duplicate_group.astype(float)
     assert np.mean([groups[a] == groups[b] for _, a, b in planted]) >= 0.95
     assert groups.notna().sum() <= 2 * len(planted) + 10
