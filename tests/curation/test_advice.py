@@ -34,45 +34,113 @@ TABLES = {
     "notes": LABELLED.assign(note=NOTES),
     "texts": LABELLED[["label"]].assign(note=NOTES),
     "tags": LABELLED.assign(tag=["red", "green", "blue", "grey"] * 10),
-    "vectors": LABELLED.assign(note=NOTES, vector=PLAIN.to_numpy().tolist()),
+    "vectors": LABELLED.assign(note=NOTES, vector=RNG.normal(size=(40, 32)).tolist()),
     "sensors": PLAIN.set_axis([3, 70], axis=1),
 }
 SELECT = "select --method kmedoids"
 
 # A command, a part of what it says, and the options to add with what those must bring about.
 CASES = [
-    ("audit two.csv", "could be the label", {"--label survived": "in 2 classes", "--label none": "40 rows."}),
-    ("audit salary.csv", "id or a quantity", {"--ignore salary": "2 column(s)", "--keep salary": "3 column(s)"}),
+    (
+        "audit two.csv",
+        "could be the label",
+        {"--label survived": "in 2 classes", "--label none": "40 rows."},
+    ),
+    (
+        "audit salary.csv",
+        "id or a quantity",
+        {"--ignore salary": "2 column(s)", "--keep salary": "3 column(s)"},
+    ),
     ("audit store.csv", "as ids", {"--keep store_id": "Categories: 'store_id'"}),
     ("audit leak.csv", "repeating the label", {"--keep name": "Categories: 'name'"}),
-    ("audit slip.csv", "not a number", {"--category size": "'size' (40)", "--ignore size": "as asked"}),
+    (
+        "audit slip.csv",
+        "not a number",
+        {"--category size": "'size' (40)", "--ignore size": "as asked"},
+    ),
     ("audit days.csv", "month first", {"--day-first yes": "Dates", "--day-first no": "Dates"}),
-    ("audit marks.csv", "or thousands", {"--decimal point": "Checked", "--decimal comma": "Checked"}),
+    (
+        "audit marks.csv",
+        "or thousands",
+        {"--decimal point": "Checked", "--decimal comma": "Checked"},
+    ),
     ("audit sensors.csv", "no header", {"--header yes": "Checked 40 rows"}),
-    ("audit named.csv", "so it is no class", {"--label kind": "in 2 classes", "--label none": "40 rows."}),
-    ("audit uncoded.csv --label grade", "holds classes", {"--target number": "a number to predict"}),
-    ("audit ages.csv", "different whole", {"--target classes": "40 classes", "--target number": "to predict"}),
+    (
+        "audit named.csv",
+        "so it is no class",
+        {"--label kind": "in 2 classes", "--label none": "40 rows."},
+    ),
+    (
+        "audit uncoded.csv --label grade",
+        "holds classes",
+        {"--target number": "a number to predict"},
+    ),
+    (
+        "audit ages.csv",
+        "different whole",
+        {"--target classes": "40 classes", "--target number": "to predict"},
+    ),
     ("audit asked.csv", "not a number", {"--target classes": "in 22 classes"}),
     ("audit notes.csv", "Text:", {"--ignore note": "(standardised)"}),
     ("audit vectors.csv", "Only shown", {"--text note": "(embeddings)"}),
     ("audit notes.csv --features raw", "leave the text out", {"--features tfidf": "Checked"}),
-    ("audit texts.csv --features raw", "Text needs", {"--features tfidf": "40 texts", "--features embeddings": "40 texts"}),
+    (
+        "audit texts.csv --features raw",
+        "Text needs",
+        {"--features tfidf": "40 texts", "--features embeddings": "40 texts"},
+    ),
     ("audit tags.csv --features tfidf", "need text", {"--text tag": "Checked"}),
     ("audit tags.csv --features embeddings", "images or text", {"--text tag": "Checked"}),
-    (f"audit texts.csv --features raw --model {ENGLISH}", "only goes", {"--features embeddings": "Checked"}),
-    ("audit lists.parquet", "several labels", {"--label kind": "in 2 classes", "--ignore labels": "in 2 classes"}),
+    (
+        f"audit texts.csv --features raw --model {ENGLISH}",
+        "only goes",
+        {"--features embeddings": "Checked"},
+    ),
+    (
+        "audit lists.parquet",
+        "several labels",
+        {"--label kind": "in 2 classes", "--ignore labels": "in 2 classes"},
+    ),
     ("audit pictures.parquet", "Left out", {"--ignore image": "Checked 24 rows"}),
-    ("audit nested", "outer folders", {"--label outer": "in 2 classes", "--label inner": "in 3 classes"}),
-    ("audit loose", "outside the folders", {"--label none": "Checked 8 images.", "--label outer": "Checked"}),
+    (
+        "audit nested",
+        "outer folders",
+        {"--label outer": "in 2 classes", "--label inner": "in 3 classes"},
+    ),
+    (
+        "audit loose",
+        "outside the folders",
+        {"--label none": "Checked 8 images.", "--label outer": "Checked"},
+    ),
     ("audit flat", "holds their labels", {"--labels flat/truth.csv": "in 2 classes"}),
     ("audit flat --label kind", "no metadata", {"--labels both.csv": "in 2 classes"}),
     ("audit flat --labels both.csv", "could be the label", {"--label size": "in 3 classes"}),
-    ("annotate labelled.csv", "to start", {"--suggest 3": "3 sample(s)", "--labels sheet.csv": "2 given"}),
-    (f"{SELECT} uncoded.csv --per-class 2", "needs labels", {"--count 3": "Kept 3", "--label grade": "Kept 4"}),
-    (f"{SELECT} ages.csv --target number --per-class 1", "no meaning",
-     {"--count 3": "Kept 3", "--share 10%": "Kept 12", "--target classes": "Kept 40"}),
-    (f"{SELECT} labelled.csv", "how many", {"--per-class 1": "Kept 2", "--count 3": "Kept 3", "--share 0.1": "Kept 4", "--within 50": "Kept"}),
-]  # fmt: skip
+    (
+        "annotate labelled.csv",
+        "to start",
+        {"--suggest 3": "3 sample(s)", "--labels sheet.csv": "2 given"},
+    ),
+    (
+        f"{SELECT} uncoded.csv --per-class 2",
+        "needs labels",
+        {"--count 3": "Kept 3", "--label grade": "Kept 4"},
+    ),
+    (
+        f"{SELECT} ages.csv --target number --per-class 1",
+        "no meaning",
+        {"--count 3": "Kept 3", "--share 10%": "Kept 12", "--target classes": "Kept 40"},
+    ),
+    (
+        f"{SELECT} labelled.csv",
+        "how many",
+        {
+            "--per-class 1": "Kept 2",
+            "--count 3": "Kept 3",
+            "--share 0.1": "Kept 4",
+            "--within 50": "Kept",
+        },
+    ),
+]
 # Those that the tests below follow, and one that only names the options already given.
 OTHERS = (
     "Did you mean",
@@ -116,7 +184,7 @@ def run(files, tmp_path, monkeypatch, capsys):
 
     def run(command):
         try:
-            main([*shlex.split(command), "--out", str(tmp_path)])
+            main([*shlex.split(command), "--out", str(tmp_path / command.split()[0])])
         except SystemExit as stop:
             return False, "".join(capsys.readouterr()) + str(stop)
         return True, "".join(capsys.readouterr())

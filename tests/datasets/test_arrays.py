@@ -96,7 +96,7 @@ def test_cifar_records_are_a_label_and_three_planes(tmp_path):
     assert np.array_equal(dataset.samples[0], image)
 
 
-@pytest.mark.parametrize("names", ["x_{} y_{}", "{}_images {}_labels", "X{} Y{}"])
+@pytest.mark.parametrize("names", ["x_{} y_{}", "{}_images {}_labels", "X{} Y{}", "{}/X {}/y"])
 def test_arrays_that_are_named_for_their_split(tmp_path, names):
     parts = {"train": slice(4), "val": slice(4, 6), "test": slice(6, 10)}
     hot = np.eye(2)[(y + 1) // 2]
@@ -136,7 +136,7 @@ def test_matlab_stacks_images_along_the_last_axis(tmp_path):
         savemat(tmp_path / "a.mat", {"images": stored})
         assert np.array_equal(read(tmp_path / "a.mat").samples, images)
     savemat(tmp_path / "a.mat", arrays := {"images": stored[:3]})
-    with pytest.raises(InputError, match="3 images or 7. Save a vector y"):
+    with pytest.raises(InputError, match=r"3 images or 7\. Save a vector y"):
         read(tmp_path / "a.mat")
     savemat(tmp_path / "a.mat", arrays | {"y": np.full(7, np.nan)})
     assert np.array_equal(read(tmp_path / "a.mat").samples, images[:, :3])

@@ -33,6 +33,11 @@ def column(tmp_path):
         (["71.2 kg", "80kg", "500 g", "unknown"], [71.2, 80, 0.5, np.nan]),
         (["2 m", "3 m", "1 km"], [2, 3, 1000]),
         (["500", "20", "1.5K", "2M", "7"], [500, 20, 1500, 2e6, 7]),
+        (["1.2K", "950", "15K"], [1200, 950, 15_000]),
+        (["R$ 7.50", "R$ -"], [7.5, 0]),
+        (["250 sq ft", "#DIV/0!", "9 sq ft"], [250, np.nan, 9]),
+        (["30 mins", "45 min", "2 hrs"], [30, 45, 120]),
+        (["38:08", "1:02:03", "2 days 00:00:01"], [2288, 3723, 172_801]),
         (["21.5 °C", "-3 °C"], [21.5, -3]),
     ],
 )
@@ -43,7 +48,7 @@ def test_numbers(column, cells, numbers):
 def test_another_column_settles_the_decimal_mark(column):
     assert column(["887", "2.273"], ";", other=["4,56", "3,8"]).samples[1, 0] == 2273
     assert column(["887", "2.273"], ";", other=["4.56", "3.8"]).samples[1, 0] == 2.273
-    with pytest.raises(InputError, match="Row 3, 'c': '2.273' may hold decimals or thousands"):
+    with pytest.raises(InputError, match=r"Row 3, 'c': '2\.273' may hold decimals or thousands"):
         column(["887", "2.273"], ";")
 
 
@@ -52,6 +57,8 @@ def test_another_column_settles_the_decimal_mark(column):
     [
         *("%Y-%m-%d", "%Y-%m-%dT%H:%M:%SZ", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y %H:%M", "%m/%d/%Y"),
         *("%m/%d/%y", "%d-%b-%y", "%b %d, %Y", "%d %B %Y", "%m/%d/%Y %I:%M %p"),
+        *("%y-%m-%d", "%Y年%m月%d日", "%Y:%m:%d %H:%M:%S", "%d/%b/%Y:%H:%M:%S +0100"),
+        *("%a %b %d %H:%M:%S +0000 %Y", "%Y/%m/%d %I:%M:%S %p EST", "%Y-%m-%d %H:%M:%S,000"),
     ],
 )
 def test_dates(column, format):
@@ -79,7 +86,8 @@ def test_a_date_knows_its_weekday_and_a_test_set_the_order_of_its_parts(tmp_path
         (["[0.5, 1e-3]", "[2 3]", ""] * 9, "vector"),
         ([f"parcel {n} never arrived" for n in range(9)], "text"),
         ([f"我的第{n}个包裹没有到" for n in range(9)], "text"),
-        (["09:30", "17:05"] * 9, "date"),
+        (["9:30 am", "5:05 PM"] * 9, "date"),
+        (["1.2.30", "10.15.7", "3.0.1"] * 9, "category"),
         (RNG.integers(20_000, 90_000, 60), "number"),
         (RNG.permutation(5000 + np.cumsum(RNG.integers(1, 8, 300))), None),
         ([f"A{n}x" for n in range(30)], None),
@@ -108,3 +116,8 @@ def test_a_test_set_has_the_training_sets_unit_and_levels(tmp_path):
     dataset = read(train, write(tmp_path / "test.csv", ["500 g"], colour="Red"))
     assert dataset.samples[-1].tolist() == [0.5, 0, 0]
     assert "training lacks, such as 'Red'" in dataset.notes[-1]
+
+
+def test_two_currencies_are_not_added_up(column):
+    with pytest.raises(InputError, match="Row 4, 'c': '¥180' is in another currency"):
+        column(["$8", "9", "¥180"])

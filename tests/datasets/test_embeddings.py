@@ -1,5 +1,7 @@
 """The networks in NumPy are held to `transformers`. These tests download the default models."""
 
+import json
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -72,9 +74,9 @@ def test_other_models_use_trained_weights_alone(transformers, tmp_path, photos, 
     else:
         network = transformers.AutoModel.from_config(kind(vision_config=SEEING, text_config=TINY))
     network.eval().save_pretrained(tmp_path / "model")
-    (tmp_path / "model" / "preprocessor_config.json").write_text(
-        f'{{"image_processor_type": "{family}ImageProcessor", "size": 16, "crop_size": 16}}'
-    )
+    size = {"height": 16, "width": 16}
+    settings = {"image_processor_type": f"{family}ImageProcessor", "size": size, "crop_size": size}
+    (tmp_path / "model" / "preprocessor_config.json").write_text(json.dumps(settings))
     processor = transformers.AutoImageProcessor.from_pretrained(tmp_path / "model")
     inputs = processor(photos[1], return_tensors="pt")
     if family == "ViT":

@@ -90,7 +90,7 @@ def test_text_weighs_what_it_is_worth_and_learns_nothing_from_the_test_set(telli
     words = rng.choice(["".join(rng.choice(list("abcdefgh"), 5)) for _ in range(40)], (300, 6))
     table = pd.DataFrame(rng.normal(size=(300, 8))).assign(label=y)
     if telling == "text":
-        words[:, 0] = np.where(y, "superb", "woeful")
+        words[:, 0] = words[:, 1] = np.where(y, "super", "woful")
     else:
         table[0] += 6 * y
     table["text"] = list(map(" ".join, words))

@@ -165,3 +165,8 @@ def test_images_in_parquet_read_like_their_folder(tmp_path):
     packed, plain = read(tmp_path / "t.parquet"), read(tmp_path / "plain")
     assert np.array_equal(packed.samples, plain.samples)
     assert (packed.labels.tolist(), packed.ids[0]) == (plain.labels.tolist(), "0-0.png")
+
+
+def test_a_pale_image_that_is_opaque_stays_pale(tmp_path):
+    Image.new("RGBA", (8, 8), (240, 240, 240, 255)).save(tmp_path / "a.png")
+    assert (read(tmp_path).samples == 240).all()

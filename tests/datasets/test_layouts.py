@@ -21,6 +21,9 @@ from handful.datasets.readers.any import read
         "train/a:a train/b:b test:*",
         "a/train:a a/test:a* b/train:b b/test:b*",
         "train:train car:car test_tube:test_tube",
+        "train/a:a train/b:b train/unsup: evaluation/a:a* copy/test/a:",
+        "train/good:good test/good:good* test/crack:crack* ground_truth/crack:",
+        "train/a:a train/b:b test/A:A* test/B:B*",
         "a/p1:a a/p2:a b/p3:b",
     ],
 )
@@ -61,6 +64,10 @@ LABEL_FILES = {
     ),
     "paths.csv": lambda t: t.assign(file_name="C:\\me\\" + t.file_name).to_csv(index=False),
     "headless.txt": lambda t: t.to_csv(index=False, header=False, sep=" "),
+    "indexed.csv": lambda t: t.reset_index(drop=True).reset_index().to_csv(index=False),
+    "photos/_classes.csv": lambda t: pd.get_dummies(t, "", "", columns=["label"], dtype=int).to_csv(
+        index=False
+    ),
     "studio.json": lambda t: json.dumps([task(*row) for row in t.to_numpy()]),
     "studio.csv": flat_export,
 }
@@ -71,7 +78,7 @@ def test_labels_in_a_file(tmp_path, name):
     files = [path.name for path in write_digits(tmp_path / "photos", "..", 4)]
     table = pd.DataFrame({"file_name": [*files, "gone.png"], "label": list("ooooiiiii")})
     (tmp_path / name).write_text(LABEL_FILES[name](table[::-1]))
-    given = None if "metadata" in name else tmp_path / name
+    given = None if "/" in name else tmp_path / name
     assert handful.audit(tmp_path / "photos", labels=given).samples.label.tolist() == list(
         "ooooiiii"
     )
@@ -91,3 +98,23 @@ def test_two_labels_for_one_file_are_refused(tmp_path):
     (tmp_path / "labels.csv").write_text("file,label\n0-0.png,a\n0-0.png,b\n0-1.png,a\n")
     with pytest.raises(InputError, match="not support several labels"):
         read(tmp_path)
+
+
+def test_numbered_files_go_by_their_names_and_their_folders(tmp_path):
+    for split in ("train", "test"):
+        for number, path in enumerate(
+            write_digits(tmp_path / split, ".", 4)[:: 1 if split == "train" else -1]
+        ):
+            path.rename(path.with_name(f"{number}.png"))
+    files = [f"{split}/{number}.png" for split in ("train", "test") for number in (3, 2, 1, 0)]
+    table = pd.DataFrame({"id": [0, 1, 2, 3] * 2, "file": files, "label": list("aabbbbaa")})
+    assert handful.audit(tmp_path / "train", labels=table).samples.label.tolist() == list("bbaa")
+
+
+def test_class_folders_give_way_only_to_a_label(tmp_path):
+    files = [f"{p.parent.name}/{p.name}" for p in write_digits(tmp_path, "ab", 2)]
+    table = pd.DataFrame(
+        {"file_name": files, "width": [640, 641] * 2, "split": ["train", "test"] * 2}
+    )
+    table.to_csv(tmp_path / "metadata.csv", index=False)
+    assert (read(tmp_path).labels.tolist(), read(tmp_path).is_test.sum()) == (list("aabb"), 2)

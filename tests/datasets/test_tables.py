@@ -239,3 +239,30 @@ def test_hugging_faces_class_names_and_splits(tmp_path):
 @pytest.mark.parametrize("lines", [True, False])
 def test_json(tmp_path, lines):
     assert_is_iris(read_text(tmp_path, FRAME.to_json(orient="records", lines=lines), "t.json"))
+
+
+TEXTS = ['He said "ok", twice', "It cost\n$1,200 not $1,000\nin all", "Hello, my card is gone"]
+PROSE = pd.DataFrame({"n": [0.5, 1.5, 2.5], "review": TEXTS, "label": list("aba")})
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("t.csv", PROSE.to_csv(index=False)),
+        ("t.csv", PROSE.to_csv(index=False).replace('""', '\\"')),
+        ("t.csv", PROSE.review.to_csv()),
+        ("t.csv", "sep=;\n" + PROSE.to_csv(index=False, sep=";")),
+        ("t.json", PROSE.to_json()),
+        ("t.json", PROSE.to_json(orient="records").replace("gone", "gone\\ud83d")),
+        ("t.json", json.dumps([{"messages": [{"role": "user", "content": t}]} for t in TEXTS])),
+    ],
+    ids=range(7),
+)
+def test_text_comes_whole(tmp_path, name, text):
+    assert read_text(tmp_path, text, name).texts.ravel().tolist() == TEXTS
+
+
+def test_a_column_of_splits_is_no_label_and_nor_is_na(tmp_path):
+    table = pd.DataFrame({"text": TEXTS * 8, "mood": ["0", "1", "NA"] * 8})
+    dataset = read_text(tmp_path, table.assign(split=["train", "test"] * 12).to_csv(index=False))
+    assert (dataset.labels[:3].tolist(), dataset.is_test.sum()) == (["0", "1", ""], 12)

@@ -14,7 +14,7 @@ from handful.core.types import Array, Floats, Indices
 from handful.curation.annotation import Annotation
 from handful.curation.describing import describe
 from handful.curation.inputs import check_shared, check_whole, load_input, path_of
-from handful.curation.sheets import label_options, read_sheets
+from handful.curation.labelling import label_options, read_sheets
 from handful.datasets.dataset import Dataset
 from handful.evaluation.intervals import Estimate
 from handful.evaluation.spreading import spread_accuracy
@@ -135,7 +135,7 @@ def _given_labels(dataset: Dataset, sheets: Any, label: str | None) -> tuple[Arr
     if (labels != "").all():
         progress("Setting aside the input's own labels, since they leave nothing to annotate")
         labels[:] = ""
-    entries = read_sheets(sheets, dataset, label)
+    entries = read_sheets(sheets, dataset, np.arange(len(dataset)), label)
     if sheets is not None and not entries and (labels == "").all():
         raise InputError("`labels` gives no label to spread.")
     labels[list(entries)] = list(entries.values())

@@ -15,7 +15,7 @@ from handful.curation.inputs import (
     require_few_classes,
 )
 from handful.curation.inspection import Inspection
-from handful.curation.sheets import label_options, relabelled
+from handful.curation.labelling import label_options, relabelled
 
 
 def audit(

@@ -1,6 +1,7 @@
 """Copies the chosen files, frames or rows out of the input."""
 
 import shutil
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +10,10 @@ from pyarrow.parquet import write_table
 
 from handful.datasets.dataset import Dataset
 from handful.datasets.readers.any import reading
+from handful.datasets.readers.arrays import samples_name
 from handful.datasets.readers.folders import members_of
-from handful.datasets.readers.formats import format_of
+from handful.datasets.readers.formats import PAGE_MARK, format_of
 from handful.datasets.readers.frames import as_written
-from handful.datasets.readers.images import PAGE_MARK
 from handful.datasets.readers.layouts import split_of
 from handful.datasets.readers.parquet import open_parquet
 from handful.datasets.readers.tables import TABLES
@@ -60,10 +61,11 @@ def _arrays(source: Path, format: str, chosen: Dataset) -> dict[str, Any]:
     if format == "npz":
         with np.load(source) as stored:
             if not ("indptr" in stored or any(map(split_of, stored))):
-                length = max(stored.values(), key=lambda array: array.size).shape[:1]
-                return {"index": rows} | {
-                    name: array[rows] if array.shape[:1] == length else array
-                    for name, array in stored.items()
-                }
+                length, kept = stored[samples_name(stored)].shape[:1], {"index": rows}
+                for name in stored:
+                    with suppress(ValueError):  # A pickle is never loaded.
+                        array = stored[name]
+                        kept[name] = array[rows] if array.shape[:1] == length else array
+                return kept
     known = {"y": chosen.labels if chosen.is_labelled else None, "groups": chosen.groups}
     return {"index": rows, "X": chosen.samples} | {k: v for k, v in known.items() if v is not None}

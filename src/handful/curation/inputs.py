@@ -1,7 +1,6 @@
 """From a caller's options to a dataset."""
 
 from collections import Counter
-from dataclasses import replace
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
@@ -130,8 +129,6 @@ def _with_test_set(
         tested = _read(test, options, train)
     except InputError as error:
         raise InputError(f"In the test set: {error}") from error
-    if train.groups is not None and tested.groups is None:  # Each test sample stands alone.
-        tested = replace(tested, groups=np.char.add("test ", tested.positions.astype(str)))
     return train.with_test_set(tested)
 
 

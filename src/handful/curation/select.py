@@ -27,10 +27,10 @@ from handful.curation.inputs import (
     require_few_classes,
 )
 from handful.curation.inspection import Inspection, find_leaks
+from handful.curation.labelling import label_options, relabelled
 from handful.curation.models import Models
 from handful.curation.named_rows import NamedRows
 from handful.curation.selection import Selection
-from handful.curation.sheets import label_options, relabelled
 from handful.curation.shortlist import Shortlist
 from handful.curation.sizes import OPTIONS, Size
 from handful.datasets.dataset import IN_TEST_SET, Dataset
@@ -275,7 +275,7 @@ def _labelled(dataset: Dataset, *, has_test: bool) -> Dataset:
         )
         is_unusable = tested.isdisjoint(known) and not (dataset.target == "number" and tested)
         if is_unusable and (tested or has_test):
-            examples = (f"{min(labels)!r}" if labels else "none" for labels in (tested, known))
+            examples = (f"{str(min(labels))!r}" if labels else "none" for labels in (tested, known))
             raise InputError(
                 "The test set has no label that the training set has too: it has {}, for example, "
                 "and training {}.".format(*examples)

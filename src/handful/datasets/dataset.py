@@ -67,7 +67,7 @@ class Dataset:
     label_name : str or None
         The column that held the labels.
     sources : tuple of str
-        The folders or files that hold the images at their full size.
+        The folders or files that hold the samples as files, such as images at their full size.
     previews : array of bytes or None
         For pages, a small JPEG in the true proportions of each image that `samples` hold shrunk.
     original_side : int
@@ -219,6 +219,8 @@ class Dataset:
         pairs = {
             name: (getattr(self, name), getattr(test, name)) for name in (*PER_SAMPLE, "previews")
         }
+        if self.groups is not None and test.groups is None:  # Each test sample stands alone.
+            pairs["groups"] = self.groups, np.char.add("test ", test.positions.astype(str))
         if self.is_images and self.samples.dtype != test.samples.dtype:
             pairs["samples"] = as_fractions(self.samples), as_fractions(test.samples)
         joined = {

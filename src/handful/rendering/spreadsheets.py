@@ -8,7 +8,7 @@ from handful.core.files import atomic_write
 
 # Text that a spreadsheet would run as a formula, or that already looks escaped. Numbers are safe.
 _FORMULA = r"'*[=+\-@\t\r]"
-_NUMBER = r"[+-]?[\d.,]*\d\.?([eE][+-]?\d+|%)?"
+_NUMBER = r"[+-]?[$€£¥]?[\d.,]*\d\.?([eE][+-]?\d+|%)?"
 
 
 def write_csv(

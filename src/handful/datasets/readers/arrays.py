@@ -20,7 +20,8 @@ from handful.datasets.readers.targets import with_target
 _SAMPLE_NAMES = ("x", "fea", "data", "features", "images", "embeddings")
 _LABEL_NAMES = ("y", "gnd", "target", "label", "labels")
 _GROUP_NAMES = ("groups", "group")
-_SPLIT = re.compile(r"(?i)^(train|test|valid|val)[_/]?|_?(train|test|valid|val)$")
+_SPLIT_WORDS = "training|train|testing|test|validation|valid|val"
+_SPLIT = re.compile(rf"(?i)^({_SPLIT_WORDS})[_/]?|_?({_SPLIT_WORDS})$")
 
 
 @dataclass(frozen=True)
@@ -39,28 +40,38 @@ def from_splits(arrays: Mapping[str, Any], how: Unpacking) -> Dataset:
     """Read arrays named as x_train and y_test are as a split, in which validation trains too."""
     parts = defaultdict[str | None, dict[str, Any]](dict)
     for name in arrays:
-        if match := _SPLIT.search(name):
-            parts[split_of(match[0].lower())][_SPLIT.sub("", name, 1)] = name
-    if _find(arrays, None, _SAMPLE_NAMES) or "train" not in parts:
-        return from_arrays(arrays, how)
+        match = _SPLIT.search(name)
+        parts[split_of(match[0].lower()) if match else None][_SPLIT.sub("", name, 1)] = name
     train, val, test = (
-        {k: arrays[v] for k, v in parts[s].items()} for s in ("train", "val", "test")
+        parts[s] if _find(parts[s], None, _SAMPLE_NAMES) else {} for s in ("train", "val", "test")
     )
-    if val.keys() == train.keys():
-        axis = -1 if how.is_matlab and train[next(iter(train))].ndim > 2 else 0
-        train = {name: np.concatenate([train[name], val[name]], axis) for name in train}
-    dataset = from_arrays(train, how)
-    if not test:
-        return dataset
-    target = dataset.target if dataset.is_labelled else how.target
-    dataset = replace(dataset, notes=(*dataset.notes, "The arrays named test are the test set."))
-    return dataset.with_test_set(from_arrays(test, replace(how, target=target, like=dataset)))
+    if not (train or val or test) or not (train := train or parts[None]):
+        return from_arrays(arrays, how)
+    how = replace(how, label=how.label and _SPLIT.sub("", how.label, 1))
+    dataset = from_arrays({short: arrays[name] for short, name in train.items()}, how)
+    how = replace(how, target=dataset.target if dataset.is_labelled else how.target, like=dataset)
+    for part, role in ((val, "train too"), (test, "are the test set")):
+        if part:
+            other = from_arrays({short: arrays[name] for short, name in part.items()}, how)
+            if part is val:  # Its rows follow those of training.
+                places = len(dataset) + other.positions
+                other = replace(other, positions=places, ids=places.astype(str))
+            note = f"{', '.join(part.values())} {role}."
+            dataset = replace(dataset, is_test=None, notes=(*dataset.notes, note)).with_test_set(
+                other
+            )
+    return dataset if test else replace(dataset, is_test=None)
+
+
+def samples_name(names: Collection[str]) -> str:
+    name = _find(names, None, _SAMPLE_NAMES) or (next(iter(names)) if len(names) == 1 else None)
+    if name is None:
+        raise InputError(f"The samples should be named X, but the arrays are {list(names)}.")
+    return name
 
 
 def from_arrays(arrays: Mapping[str, Any], how: Unpacking) -> Dataset:
-    name = _find(arrays, None, _SAMPLE_NAMES) or (next(iter(arrays)) if len(arrays) == 1 else None)
-    if name is None:
-        raise InputError(f"The samples should be named X, but the arrays are {list(arrays)}.")
+    name = samples_name(arrays)
     samples = arrays[name]
     require_room(BYTES_PER_VALUE * np.prod(samples.shape, dtype=float), "it")
     samples = samples.toarray() if sparse.issparse(samples) else np.array(samples)

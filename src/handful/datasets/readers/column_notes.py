@@ -15,7 +15,7 @@ _USED = {
     "date": "Dates, with their time of the year, week and day: {}.",
     "vector": "Lists of numbers, each kept in proportion: {}.",
     "text": "Text: {}. Name one with `ignore` to leave it out.",
-    "caption": "Only shown, since a list of numbers may stand for it: {}. Name one with `text` to "
+    "caption": "Only shown, since the table has embeddings: {}. Name one with `text` to "
     "embed it too.",
 }
 _LEFT_OUT = {

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from pandas.api.types import is_object_dtype, is_string_dtype
 from handful.core.errors import InputError
 from handful.core.types import Array, Floats
 from handful.datasets.readers.cells import bad_cell, is_gap, levels_in, some, spelt
-from handful.datasets.readers.dates import Dates, read_dates
+from handful.datasets.readers.dates import Dates, read_dates, read_durations
 from handful.datasets.readers.limits import BYTES_PER_VALUE, require_room
 from handful.datasets.readers.numbers import Numbers, read_numbers
 from handful.datasets.schema import CYCLES, Column
@@ -24,6 +24,7 @@ _LIST = r"\[[-+.,\deE\s]*\d[-+.,\deE\s]*\]"
 # Scripts without spaces have about two characters to a word.
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{1,2}|[^\W\d_][^\s\u0e00-\u0eff\u3040-\u9fff]*")
 _PROSE_WORDS = 3
+_TEXT_NAMES = ("text", "sentence", "query", "utterance")
 
 
 class Typed(NamedTuple):
@@ -47,14 +48,15 @@ def typed(cells: pd.Series, notation: Notation, *, is_kept: bool = False) -> Typ
     if isinstance(cells.dtype, pd.CategoricalDtype):
         return as_category(cells)
     if is_object_dtype(cells) or _spells_lists(cells):
-        return _as_vector(cells) or "opaque"
+        return _as_vector(cells) or _as_passages(cells) or "opaque"
+    if (dates := read_dates(cells, notation.day_first)) is not None:
+        return _as_date(cells, dates)
     is_code = is_string_dtype(cells) and cells.str.fullmatch(r"0\d{3,}").any() and not is_kept
-    is_date = pd.api.types.is_datetime64_any_dtype(cells)
-    numbers = None if is_code or is_date else read_numbers(cells, notation.decimal_comma)
+    numbers = (
+        None if is_code else read_durations(cells) or read_numbers(cells, notation.decimal_comma)
+    )
     if numbers is not None and not _are_codes(numbers):
         return "blank" if np.isnan(numbers.values).all() else _as_number(cells, numbers)
-    if numbers is None and (dates := read_dates(cells, notation.day_first)) is not None:
-        return _as_date(cells, dates)
     levels = pd.unique(levels_in(cells))
     if len(levels) == 1 or is_gap(pd.Series(levels, dtype="string")).all():
         return "blank"
@@ -73,7 +75,9 @@ def typed_like(cells: pd.Series, column: Column, notation: Notation) -> Typed:
         return as_category(cells, column)
     if column.kind == "number":
         mark = column.is_european if notation.decimal_comma is None else notation.decimal_comma
-        numbers = read_numbers(cells, mark, column.unit) or Numbers(gaps, filled)
+        numbers = (
+            read_durations(cells) or read_numbers(cells, mark, column.unit) or Numbers(gaps, filled)
+        )
         found = _as_number(cells, numbers._replace(unit=column.unit))
     elif column.kind == "date":
         found = _as_date(cells, read_dates(cells, column.is_european) or Dates(gaps, filled))
@@ -83,7 +87,7 @@ def typed_like(cells: pd.Series, column: Column, notation: Notation) -> Typed:
             raise InputError(f"{column.name!r} should hold lists of {column.width} numbers.")
         found = vectors
     else:
-        found = as_text(cells)
+        found = (is_object_dtype(cells) and _as_passages(cells)) or as_text(cells)
     return found._replace(column=column)
 
 
@@ -91,9 +95,11 @@ def is_prose(cells: pd.Series) -> bool:
     """Whether cells have several words each, and are no answers from a short list."""
     if not is_string_dtype(cells) or is_object_dtype(cells):
         return False
+    if str(cells.name).lower() in _TEXT_NAMES:
+        return True
     sample = some(cells[cells != ""])
     distinct = sample.drop_duplicates()
-    if len(distinct) <= min(MAX_LEVELS, len(sample) / 2) and str(cells.name).lower() != "text":
+    if len(distinct) <= min(MAX_LEVELS, len(sample) / 2):
         return False
     counts = [len(_WORD.findall(cell[:200])) for cell in distinct]
     return bool(counts and np.mean(counts) >= _PROSE_WORDS)
@@ -109,8 +115,12 @@ def as_category(cells: pd.Series, like: Column | None = None) -> Typed:
     Such vectors are nearly at right angles, so they keep the distances that yes-or-no features
     would give, however many levels there are.
     """
-    words = levels_in(cells)
-    codes, found = pd.factorize(words)
+    codes, found = pd.factorize(levels_in(cells))
+    found = np.array(
+        [level.lower() if level.lower() in ("true", "false") else level for level in found],
+        dtype=object,
+    )
+    words = found[codes]
     known = sorted(set(found) - {""})
     levels = like.levels if like else tuple(known) if len(known) <= MAX_LEVELS else ()
     column = like or Column(str(cells.name), "category", len(levels) or MAX_LEVELS, levels)
@@ -161,6 +171,18 @@ def _spells_lists(cells: pd.Series) -> bool:
     return is_string_dtype(cells) and bool(
         some(cells).str.fullmatch(_LIST).sum() > len(some(cells)) / 2
     )
+
+
+def _as_passages(cells: pd.Series) -> Typed | None:
+    """Join lists of words or sentences, or the messages of a chat."""
+
+    def joined(items: Any) -> str:
+        return " ".join(item["content"] if isinstance(item, dict) else item for item in items)
+
+    try:
+        return as_text(cells.map(joined, "ignore")) if is_object_dtype(cells) else None
+    except (TypeError, KeyError):
+        return None
 
 
 def _as_vector(cells: pd.Series) -> Typed | None:

@@ -27,19 +27,28 @@ from handful.datasets.readers.column_types import (
 )
 from handful.datasets.readers.formats import IMAGE_SUFFIXES
 from handful.datasets.readers.numbers import as_numbers, decimal_mark
-from handful.datasets.readers.roles import ID_NAME, guess_label, holds, is_serial
+from handful.datasets.readers.roles import (
+    ID_NAME,
+    guess_label,
+    holds,
+    is_named_id,
+    is_serial,
+    with_split,
+)
 from handful.datasets.readers.table import Table, find_column
 from handful.datasets.readers.targets import with_target
 
 _ROWS_TO_TELL_A_LEAK = 20
+_EMBEDDING_WIDTH = 32
 
 
 def table_dataset(table: Table, choices: Choices, like: Dataset | None = None) -> Dataset:
     """`like` is the training set, whose columns the table must have."""
-    cells = table.cells
-    if cells.empty:
+    if table.cells.empty:
         raise InputError("It has no rows of data.")
-    asked = _asked(cells, choices) if like is None else {}
+    asked = _asked(table.cells, choices) if like is None else {}
+    table = with_split(table, [*asked, choices.label, choices.group]) if like is None else table
+    cells = table.cells
     group = None if choices.group is None else find_column(cells, choices.group)
     label = label_of(table, choices, [*asked, *filter(None, [group])], like)
     labels = np.full(len(cells), "") if label is None else labels_in(cells[label])
@@ -142,7 +151,7 @@ def _features(
             outcome = as_text(column) if option == "text" else as_category(column)
         elif option:
             outcome = typed(column, notation, is_kept=True)
-        elif ID_NAME.fullmatch(name):
+        elif is_named_id(column):
             outcome = "id"
         elif can_leak and holds(column, labels):
             outcome = "label"
@@ -154,7 +163,7 @@ def _features(
             found.append(outcome)
     if not found:
         found.append(_last_resort(cells, left_out["id"]))
-    if any(column.kind == "vector" for column, _, _ in found):  # It is most likely of that text.
+    if any(map(_is_embedding, found)):  # It is most likely of that text.
         found = [
             one._replace(column=replace(one.column, kind="caption"))
             if one.column.kind == "text" and one.column.name not in asked
@@ -162,6 +171,11 @@ def _features(
             for one in found
         ]
     return found, left_out
+
+
+def _is_embedding(found: Typed) -> bool:
+    is_wide = found.column.kind == "vector" and found.column.width >= _EMBEDDING_WIDTH
+    return is_wide and bool(np.nansum(found.values % 1))
 
 
 def _unless_serial(found: Typed | str, *, is_first: bool) -> Typed | str:

@@ -28,6 +28,7 @@ _TURNS = {
     8: Image.Transpose.ROTATE_90,
 }
 _NEARLY_WHITE = 224
+_NO_DATA = 1e30  # Maps mark their gaps with the largest float.
 
 
 class UnreadableError(Exception):
@@ -39,12 +40,12 @@ def pages_of(content: bytes, side: int) -> Iterator[tuple[Picture, int]]:
     try:
         with warnings.catch_warnings(action="ignore"):  # Its size is checked below.
             image = Image.open(io.BytesIO(content), formats=_FORMATS)
-            # An animation is its first frame. A smaller page is a TIFF's preview.
+            # An animation is its first frame. A much smaller page is a TIFF's preview.
             count, size = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1, image.size
         for page in range(count):
             with warnings.catch_warnings(action="ignore"):
                 image.seek(page)
-                if page and image.size != size:
+                if page and 2 * max(image.size) <= max(size):
                     continue
                 require_at_most(image.width * image.height, MAX_IMAGE_PIXELS, "it", "pixels")
                 image.draft(None, (side, side))
@@ -84,7 +85,7 @@ def _upright(image: Image.Image, picture: Picture) -> Picture:
 def _plain(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I") or image.mode == "F":  # Pillow's own conversion clips at 255.
         values = np.asarray(image, dtype=np.float32)
-        is_finite = np.isfinite(values)
+        is_finite = np.abs(values) < _NO_DATA
         lowest = values.min(where=is_finite, initial=np.inf) if is_finite.any() else 0
         return Image.fromarray(np.where(is_finite, values, np.float32(lowest)))
     if not image.has_transparency_data:
@@ -96,7 +97,8 @@ def _plain(image: Image.Image) -> Image.Image:
         Image.new("RGB", image.size, "white"),
     )
     shown = Image.composite(colours, paper, alpha)
-    if np.min(shown.getextrema()) >= _NEARLY_WHITE:  # White ink would not show on white paper.
+    # White ink would not show on white paper.
+    if np.min(alpha.getextrema()) == 0 and np.min(shown.getextrema()) >= _NEARLY_WHITE:
         shown = Image.composite(ImageChops.invert(colours), paper, alpha)
     return shown
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,7 @@ from handful.datasets.readers.table import Table
 # Commas and spaces come last, as they also occur inside cells that others separate.
 _DELIMITERS = "\t;|, "
 _SPACE_FIT = 0.8  # Spaces can fit a title too, by chance.
-_PHRASE = re.compile(r"[^\W\d_]{2} [^\W\d_]|[^\x00-\u0dff]{2}")
+_PHRASE = re.compile(r"(^|[\s,])[^\W\d_]{2,} [^\W\d_]|[^\x00-\u0dff]{2}")
 
 csv.field_size_limit(2**31 - 1)  # A cell may hold a whole document.
 
@@ -42,11 +43,11 @@ def csv_table(path: Path, header: bool | None) -> Table:
     if not head:
         raise InputError("It is empty.")
     fits = {delimiter: _agreement(head, delimiter) for delimiter in _DELIMITERS}
-    if _is_prose(head, fits, is_plain=path.suffix.lower() not in (".csv", ".tsv")):
+    if _is_prose(head, is_plain=path.suffix.lower() not in (".csv", ".tsv")):
         return _lines(text, header, is_csv=path.suffix.lower() == ".csv")
     fits[" "] = min(fits[" "], _SPACE_FIT)
     delimiter = max(fits, key=fits.__getitem__) if max(fits.values()) >= 0.5 else ","
-    quoting = csv.QUOTE_NONE if delimiter == "\t" and _quotes_are_text(text) else csv.QUOTE_MINIMAL
+    quoting = _quoting(text, delimiter)
     widths = np.array(list(_widths(text, delimiter, quoting)))
     grid = pd.read_csv(
         io.StringIO(text),
@@ -57,15 +58,15 @@ def csv_table(path: Path, header: bool | None) -> Table:
         na_filter=False,
         skip_blank_lines=False,
         skipinitialspace=True,
-        quoting=quoting,
+        **quoting,
     )
     table = find_table(grid if header is False else _with_row_names(grid, widths), header)
     _refuse_shifted_rows(table, widths)
     return replace(table, separator=delimiter)
 
 
-def _rows(lines: Iterable[str], delimiter: str, **dialect: int) -> "csv.Reader":  # type: ignore[name-defined]
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, **dialect)  # type: ignore[arg-type]
+def _rows(lines: Iterable[str], delimiter: str, **dialect: Any) -> "csv.Reader":  # type: ignore[name-defined]
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, **dialect)
 
 
 def _agreement(lines: list[str], delimiter: str) -> float:
@@ -74,11 +75,12 @@ def _agreement(lines: list[str], delimiter: str) -> float:
     return max(Counter(width for width in widths if width > 1).values(), default=0) / len(widths)
 
 
-def _is_prose(lines: list[str], fits: dict[str, float], *, is_plain: bool) -> bool:
+def _is_prose(lines: list[str], *, is_plain: bool) -> bool:
     """Whether each line is one text, whose commas and spaces separate nothing."""
     has_cells = not is_plain and any(len(next(_rows(lines, d))) > 1 for d in _DELIMITERS[:-1])
     has_phrases = np.mean([bool(_PHRASE.search(line)) for line in lines]) > 0.5
-    is_regular = max(fits[delimiter] for delimiter in _DELIMITERS[:-1]) >= _SPACE_FIT
+    bare = [line.replace(", ", " ") for line in lines]  # Prose has a space after its commas.
+    is_regular = max(_agreement(bare, delimiter) for delimiter in _DELIMITERS[:-1]) >= _SPACE_FIT
     has_numbers = (
         np.mean([bool(re.search(r"\s-?[\d.]+\s+-?[\d.]+\s", line)) for line in lines]) > 0.5
     )
@@ -94,27 +96,34 @@ def _lines(text: str, header: bool | None, *, is_csv: bool) -> Table:
     return Table(cells.iloc[int(has_header) :].to_frame(name), notes=("Each line is one text.",))
 
 
-def _quotes_are_text(text: str) -> bool:
-    """Tab-separated text is often written without quoting, so a quotation mark is just that."""
-    if '"' not in text or len({line.count("\t") for line in text.split("\n") if line}) > 1:
-        return False
+def _quoting(text: str, delimiter: str) -> dict[str, Any]:
+    """Quotation marks are doubled; or escaped, as by Spark; or, between tabs, often just text."""
+    has_bare_tabs = (
+        delimiter == "\t" and len({line.count("\t") for line in text.split("\n") if line}) == 1
+    )
+    if '\\"' not in text and not (has_bare_tabs and '"' in text):
+        return {}
     try:
-        rows = _rows(io.StringIO(text), "\t", strict=True)
-        return any(rows.line_num != number for number, _ in enumerate(rows, start=1))
+        rows = _rows(io.StringIO(text), delimiter, strict=True)
+        has_joined = sum(1 for _ in rows) != rows.line_num
     except csv.Error:
-        return True
+        return {"quoting": csv.QUOTE_NONE} if has_bare_tabs else {"escapechar": "\\"}
+    return {"quoting": csv.QUOTE_NONE} if has_bare_tabs and has_joined else {}
 
 
-def _widths(text: str, delimiter: str, quoting: int) -> Iterator[int]:
+def _widths(text: str, delimiter: str, quoting: dict[str, Any]) -> Iterator[int]:
     """Yield each row's number of cells, refusing a cell that has swallowed whole rows."""
-    rows, end = _rows(io.StringIO(text), delimiter, quoting=quoting), 0
+    rows, end = _rows(io.StringIO(text), delimiter, **quoting), 0
     for row in rows:
         start, end = end + 1, rows.line_num
-        inner = (line for cell in row if end > start for line in cell.splitlines()[1:])
-        # Prose has a space after its commas.
-        counts = (line.replace(f"{delimiter} ", "").count(delimiter) for line in inner)
-        if delimiter != " " and len(row) > 2 and len(row) - 1 in counts:
-            raise InputError(f"A stray quotation mark on line {start} joins the rows up to {end}.")
+        for cell in row if end > start and len(row) > 2 and delimiter != " " else ():
+            lines = cell.replace(f"{delimiter} ", "").split("\n")
+            counts = [line.count(delimiter) for line in lines]
+            # It holds the end of one row, any whole ones, and the start of another.
+            if len(counts) > 1 and {counts[0] + counts[-1], *counts[1:-1]} == {len(row) - 1}:
+                raise InputError(
+                    f"A stray quotation mark on line {start} joins the rows up to {end}."
+                )
         yield len(row)
 
 

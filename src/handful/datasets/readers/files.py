@@ -20,16 +20,18 @@ from handful.datasets.readers.folders import Member, content_of, members_of
 from handful.datasets.readers.formats import IMAGE_SUFFIXES, format_of
 from handful.datasets.readers.images import decoded, image_dataset
 from handful.datasets.readers.label_files import joined, label_column, path_finder
-from handful.datasets.readers.layouts import LEVELS, groups_of, layout_of
+from handful.datasets.readers.layouts import LEVELS, groups_of, is_for_testing, layout_of
 from handful.datasets.readers.limits import BYTES_PER_TEXT_BYTE, require_room
 from handful.datasets.readers.records import without_bookkeeping
+from handful.datasets.readers.roles import with_split
+from handful.datasets.readers.table import LABEL_NAMES, Table
 from handful.datasets.readers.tables import TABLES
 from handful.datasets.readers.targets import with_target
 from handful.datasets.schema import Column
 
 _TEXT_SUFFIXES = (".txt", ".text", ".md", ".rst")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".json", ".parquet", ".xlsx")
-_METADATA = ("metadata", "labels")
+_METADATA = ("metadata", "labels", "_classes")
 _ABOUT = ("readme", "license", "licence", "copying")
 
 
@@ -48,18 +50,20 @@ def read_files(
         order = index_natsorted(member.name.parts for member in members)
         names = [members[at].name for at in order]
         tables = [member for member in everything if member.name.suffix.lower() in _TABLE_SUFFIXES]
-        metadata = _metadata([t for t in tables if t.name.stem.lower() in _METADATA], names)
-        column = None
-        if label not in LEVELS and metadata is not None:
-            column = label_column(metadata.drop(columns=group or [], errors="ignore"), label)
-        elif label not in (None, *LEVELS):
-            raise InputError(
-                f"It has no metadata.csv with a column {label!r}. Give a table of labels as "
-                "`labels`, or leave `label` out to take them from the folders."
-            )
+        is_wanted = label not in LEVELS or group is not None
+        metadata = _metadata(
+            [t for t in tables if is_wanted and t.name.stem.lower() in _METADATA], names
+        )
         known = set() if like is None else set(like.classes.tolist())
-        layout = layout_of(names, label, known, may_ask=expect_label and column is None)
-        column = None if column is None else column.reindex(range(len(names)))
+        layout = layout_of(names, label, known, may_ask=expect_label and metadata is None)
+        column = _label_column(metadata, label, group, has_folders=any(layout.labels))
+        if column is not None:  # The folders fill its gaps.
+            column = column.reindex(range(len(names)))
+            column = (
+                column.astype(object).fillna(pd.Series(layout.labels))
+                if any(layout.labels)
+                else column
+            )
         labels = np.array(layout.labels) if column is None else labels_in(column)
         contents = map(content_of, members)  # In the archive's order, which is the quickest.
         if is_images:
@@ -71,19 +75,24 @@ def read_files(
             texts = list(contents)
             dataset, rows = _text_dataset(names, [texts[at] for at in order], labels)
 
-    notes = [*dataset.notes, *layout.notes]
+    notes, is_test = [*dataset.notes, *layout.notes], np.array(layout.is_test)
+    if metadata is not None:
+        notes += metadata.notes
+        if metadata.is_test is not None:
+            is_test[metadata.cells.index] = metadata.is_test
+    elif tables and expect_label and not dataset.is_labelled:
+        notes.append(f"If {tables[0].name} holds their labels, give it as `labels`.")
     if column is not None:
         notes.append(f"{column.name!r} of its metadata is the label.")
-    elif tables and metadata is None and expect_label and not dataset.is_labelled:
-        notes.append(f"If {tables[0].name} holds their labels, give it as `labels`.")
     if others := len(everything) - len(members) - (metadata is not None):
         notes.append(f"{others:,} other file(s) were passed over.")
-    is_test = np.array(layout.is_test)[rows]
+    is_test = is_test[rows]
     dataset = replace(
         dataset,
         groups=None if group is None else _groups(names, metadata, group, rows),
         is_test=is_test if 0 < is_test.sum() < len(rows) else None,
         notes=tuple(notes),
+        sources=(str(path),),
     )
     # Folders name classes, unless the user says that they are numbers.
     if column is None:
@@ -103,7 +112,7 @@ def _samples_among(members: list[Member]) -> tuple[list[Member], bool]:
     counts = Counter(suffixes)
     n_images, n_texts = (sum(counts[s] for s in own) for own in (IMAGE_SUFFIXES, _TEXT_SUFFIXES))
     is_images = n_images > 0 and 2 * n_images >= n_texts
-    wanted = IMAGE_SUFFIXES if is_images else _TEXT_SUFFIXES if n_texts > 1 else ("",)
+    wanted = IMAGE_SUFFIXES if is_images else _TEXT_SUFFIXES if n_texts >= counts[""] else ("",)
     found = [member for member, suffix in zip(members, suffixes, strict=True) if suffix in wanted]
     if len(found) < 2 - is_images:
         hint = f" To read {members[0].name}, give that file itself, unpacked." if members else ""
@@ -111,37 +120,53 @@ def _samples_among(members: list[Member]) -> tuple[list[Member], bool]:
     return found, is_images
 
 
-def _metadata(tables: list[Member], names: list[PurePosixPath]) -> pd.DataFrame | None:
+def _metadata(tables: list[Member], names: list[PurePosixPath]) -> Table | None:
     """Return what the tables say of each file. Each speaks of the files in and below its folder."""
-    parts = []
+    parts, notes = [], []
     for member in tables:
-        rows = np.array(
-            [r for r, name in enumerate(names) if name.is_relative_to(member.name.parent)]
-        )
-        find = path_finder(
-            [str(names[r].relative_to(member.name.parent)) for r in rows], [False] * len(rows)
-        )
+        top = member.name.parent
+        rows = np.array([row for row, name in enumerate(names) if name.is_relative_to(top)])
+        own = [names[row].relative_to(top) for row in rows]
+        find = path_finder(list(map(str, own)), [is_for_testing(name.parent) for name in own])
         with tempfile.TemporaryDirectory() as folder:
             copy = Path(folder, member.name.name)
             with member.open() as original, copy.open("wb") as file:  # type: ignore[union-attr]
                 shutil.copyfileobj(original, file)
             try:
-                table = without_bookkeeping(TABLES[format_of(copy)](copy, None))
+                found = joined(
+                    without_bookkeeping(TABLES[format_of(copy)](copy, None)).cells, [find]
+                )
             except InputError as error:
                 if member.name.suffix == ".json":  # It may describe the whole dataset.
                     continue
                 raise InputError(f"{member.name}: {error}") from error
-        if (own := joined(table.cells, [find])) is not None:
-            parts.append(own.set_axis(rows[own.index]))
-    return pd.concat(parts) if parts else None
+        if found:
+            parts.append(found[0].set_axis(rows[found[0].index]))
+            notes.append(f"In {member.name}, {found[1]}")
+    return with_split(Table(pd.concat(parts), notes=tuple(notes))) if parts else None
 
 
-def _groups(
-    names: list[PurePosixPath], metadata: pd.DataFrame | None, rule: str, rows: Indices
-) -> Array:
-    if metadata is None or rule not in metadata:
+def _label_column(
+    metadata: Table | None, label: str | None, group: str | None, *, has_folders: bool
+) -> pd.Series | None:
+    """Class folders give way only to a column that is named, or named like a label."""
+    if metadata is None and label not in (None, *LEVELS):
+        raise InputError(
+            f"It has no metadata.csv with a column {label!r}. Give a table of labels as "
+            "`labels`, or leave `label` out to take them from the folders."
+        )
+    if metadata is None or label in LEVELS:
+        return None
+    names = [name for name in metadata.cells if name != group]
+    if has_folders and label is None:
+        names = [name for name in names if name.casefold() in LABEL_NAMES]
+    return label_column(metadata.cells[names], label)
+
+
+def _groups(names: list[PurePosixPath], metadata: Table | None, rule: str, rows: Indices) -> Array:
+    if metadata is None or rule not in metadata.cells:
         return groups_of([names[row] for row in rows], rule)
-    cells = metadata[rule][~metadata.index.duplicated()].reindex(rows)
+    cells = metadata.cells[rule][~metadata.cells.index.duplicated()].reindex(rows)
     return groups_in(cells.set_axis([f"for {names[row]}" for row in rows]))
 
 

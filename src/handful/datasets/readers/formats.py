@@ -30,6 +30,8 @@ IMAGE_SUFFIXES = (
     *(".jpg", ".jpeg", ".jfif", ".png", ".pgm", ".ppm", ".pbm", ".pnm", ".bmp", ".gif"),
     *(".tif", ".tiff", ".webp", ".avif", ".heic", ".heif"),
 )
+PAGE_MARK = "#page="
+_STRAY_FILES = 5
 _PLAIN_TEXT = ("", ".txt", ".t", ".dat", ".data", ".scale")
 _LIBSVM_LINE = re.compile(rb"[-+.,\deE]+\s+(qid|\d+):[-+.\deE]+(\s|$)")
 
@@ -50,17 +52,20 @@ def format_of(path: Path) -> str:
 
 
 def parquet_parts(path: Path) -> list[Path]:
-    """Return a Parquet file, or the parts in a folder that has no images or texts beside them."""
+    """Return a Parquet file, or the parts in a folder with hardly any images or texts."""
     if not path.is_dir():
         return [path]
-    parts = []
-    for folder, folders, files in os.walk(path):
+    files = []
+    for folder, folders, names in os.walk(path):
         folders[:] = [name for name in folders if name[0] not in "._"]
-        found = [Path(folder, name) for name in files if name[0] not in "._"]
-        if any(file.suffix.lower() in IMAGE_SUFFIXES for file in found):
-            return []
-        parts += [file for file in found if file.suffix == ".parquet" and file.stem != "metadata"]
-    return sorted(parts)
+        files += [(folder, name) for name in names if name[0] not in "._"]
+    parts = [
+        Path(*file)
+        for file in files
+        if re.fullmatch(r"(?!(metadata|labels)\.).*\.parquet", file[1])
+    ]
+    others = sum(name.lower().endswith((*IMAGE_SUFFIXES, ".txt")) for _, name in files)
+    return sorted(parts) if parts and others <= _STRAY_FILES else []
 
 
 def possible_readers(path: Path, format: str | None = None) -> list[str]:

@@ -21,7 +21,8 @@ def find_table(grid: pd.DataFrame, header: bool | None) -> Table:
     if grid.empty:
         raise InputError("It is empty.")
     usual = counts.iloc[:HEAD_ROWS].median()
-    is_title = (counts <= usual / 2) | grid.iloc[:, 0].str.startswith("# ")
+    is_pandas = (grid.iloc[:, 0] == "") & (grid.iloc[:, -1] != "")  # Its index has no heading.
+    is_title = (counts <= usual / 2) & ~is_pandas | grid.iloc[:, 0].str.match("# |sep=")
     is_title &= ~looks_numeric(grid.iloc[:, 0].head(HEAD_ROWS)).reindex(grid.index, fill_value=True)
     start = int(is_title.to_numpy().argmin())
     grid = grid.iloc[start:]

@@ -12,6 +12,7 @@ from handful.datasets.readers.choices import Choices
 from handful.datasets.readers.columns import groups_in, label_of, table_dataset
 from handful.datasets.readers.images import decoded, image_dataset
 from handful.datasets.readers.parquet import files_in, image_column, open_parquet, parquet_table
+from handful.datasets.readers.roles import with_split
 from handful.datasets.readers.table import find_column, listed
 from handful.datasets.readers.targets import with_target
 
@@ -30,6 +31,7 @@ def read_parquet(
         rest = [name for name in choices.ignore if name != column]
         return table_dataset(table, replace(choices, ignore=rest), like)
 
+    table = with_split(table, [choices.label, choices.group])
     cells, names = table.cells, list[str]()
     group = None if choices.group is None else find_column(cells, choices.group)
     label = label_of(table, choices, list(filter(None, [group])), like)

@@ -14,9 +14,8 @@ from handful.core.types import Array, Indices
 from handful.datasets.dataset import Dataset, Skipped
 from handful.datasets.fingerprints import page_hash
 from handful.datasets.readers.decoding import Picture, UnreadableError, Window, as_bytes, pages_of
+from handful.datasets.readers.formats import PAGE_MARK
 from handful.datasets.readers.limits import BYTES_PER_VALUE, require_room
-
-PAGE_MARK = "#page="
 
 _USUAL_EXTREME = 0.99
 _PREVIEW = 128

@@ -8,23 +8,24 @@ import pandas as pd
 from handful.core.types import Floats
 from handful.datasets.readers.cells import bad_cell, is_gap, some
 
-_CURRENCY = r"[$€£¥₹%]"
+_SYMBOL = "[$£¥\u20a0-\u20bf]"
+_CURRENCY = rf"[A-Z]{{0,2}}{_SYMBOL}|%|USD|EUR|GBP|CHF|INR|JPY|CNY|CAD|AUD|Rs\.?"
 _BLANK = "[ \u00a0\u202f]"
 _GROUPING = "[,' \u2019\u00a0\u202f]"
 _WHOLE = rf"(\d+|[1-9]\d{{0,2}}({_GROUPING}\d{{3}})+|[1-9]\d?(,\d\d)+,\d{{3}})"
 _WITH_POINT = rf"(?i)[+-]?(({_WHOLE}(\.\d*)?|\.\d+)(e[+-]?\d+)?|inf|infinity)"
 _PLAIN = r"[+-]?\d+(\.\d+)?([eE][+-]?\d+)?"
-_UNIT = r"(?:[^\W\d_]|°)(?:[^\W\d_]|[/.²³]){0,11}"
-_UNKNOWN = ("unknown", "missing")
+_UNIT = r"\+|(?:[^\W\d_]|°)(?:[^\W\d_]|[ /.²³]){0,11}[23]?"
+_UNKNOWN = ("unknown", "missing", "..", "#div/0!", "#value!", "#ref!", "#num!")
+_MULTIPLES = {"": 1, "k": 1e3, "M": 1e6, "m": 1e6, "B": 1e9, "bn": 1e9, "+": 1}
 _UNITS: tuple[dict[str, float], ...] = (
-    {"mg": 1e-3, "g": 1, "kg": 1e3, "t": 1e6, "oz": 28.349523, "lb": 453.59237, "lbs": 453.59237},
+    {"mg": 1e-3, "g": 1, "kg": 1e3, "t": 1e6, "oz": 28.349523, "lb": 453.59237},
     {"mm": 1e-3, "cm": 0.01, "m": 1, "km": 1e3, "in": 0.0254, "ft": 0.3048, "mi": 1609.344},
-    {"ms": 1e-3, "s": 1, "sec": 1, "min": 60, "h": 3600, "hour": 3600, "hours": 3600},
-    {"day": 1, "days": 1, "week": 7, "weeks": 7, "month": 30.44, "months": 30.44}
-    | {"year": 365.25, "years": 365.25},
+    {"ms": 1e-3, "s": 1, "sec": 1, "min": 60, "h": 3600, "hr": 3600, "hour": 3600}
+    | {"day": 86_400, "week": 604_800, "month": 2_629_746, "year": 31_556_952},
     {"ml": 1e-3, "cl": 0.01, "l": 1},
-    {"kb": 1e3, "mb": 1e6, "gb": 1e9, "tb": 1e12},
-    {"": 1, "k": 1e3, "m": 1e6, "bn": 1e9},
+    {"kb": 1e3, "mb": 1e6, "gb": 1e9, "tb": 1e12, "kib": 2**10, "mib": 2**20, "gib": 2**30},
+    _MULTIPLES,
 )
 
 
@@ -88,6 +89,11 @@ def _parse(cells: pd.Series, decimal_comma: bool | None, unit: str | None) -> Nu
     if decimal_comma is False and filled.str.fullmatch(_PLAIN).all():  # Most are, and it is quick.
         values[places] = filled.astype("float64")
         return Numbers(values, filled[:0], unit or "", decimal_comma)
+    if (symbols := filled.str.replace(f"[^{_SYMBOL[1:]}", "", regex=True)).replace(
+        "", None
+    ).nunique() > 1:
+        others = filled[~symbols.isin(["", symbols[symbols != ""].iloc[0]])]
+        raise bad_cell(others, "is in another currency than the rows above. Convert them to one")
     digits, units = _without_units(filled)
     unit, factors = _conversion(units[looks_numeric(digits)] if unit is None else unit, units)
     is_number = (looks_numeric(digits) & factors.notna()).to_numpy()
@@ -99,20 +105,20 @@ def _parse(cells: pd.Series, decimal_comma: bool | None, unit: str | None) -> Nu
 
 
 def _without_units(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
-    """Split cells into their digits, and the letters that follow those."""
-    pattern = rf"^(.*\d){_BLANK}*({_UNIT})$"
-    units = pd.Series("", cells.index, dtype="string")
-    if (has_unit := cells.str.contains(r"\d\D+$").to_numpy(bool)).any():
-        parts = cells[has_unit].str.extract(pattern)
-        cells = cells.copy()
-        cells[has_unit] = parts[0].fillna(cells[has_unit])
-        units[has_unit] = parts[1].fillna("").str.lower()
-    return _bare(cells), units
+    """Split cells into their digits, and the unit that follows those."""
+    digits, units = _bare(cells), pd.Series("", cells.index, dtype="string")
+    if (has_unit := ~looks_numeric(digits).to_numpy(bool)).any():
+        parts = digits[has_unit].str.extract(rf"^([^A-Za-z]*\d){_BLANK}*({_UNIT})$")
+        digits[has_unit] = parts[0].fillna(digits[has_unit])
+        singular = parts[1].fillna("").str.lower().str.replace(r"^(...*?)s?\.?$", r"\1", regex=True)
+        units[has_unit] = singular.mask(parts[1].isin(["M", "B"]), parts[1])
+    return digits, units
 
 
 def _conversion(main: pd.Series | str, units: pd.Series) -> tuple[str, pd.Series]:
     """Return the column's unit, and each cell's factor to it; NaN for one that has none."""
     main = main if isinstance(main, str) else next(iter(main.mode()), "")
+    main = "" if main in _MULTIPLES and main != "m" else main  # "m" is more often metres.
     tables = [{name: size / f[main] for name, size in f.items()} for f in _UNITS if main in f]
     # A number without a unit is in the unit of those around it.
     options = [units.map({"": 1.0} | table).astype(float) for table in ({main: 1.0}, *tables)]
@@ -144,8 +150,9 @@ def _by_mark(
 
 
 def _bare(cells: pd.Series) -> pd.Series:
-    sign = rf"{_BLANK}*(USD|EUR|GBP|CHF|{_CURRENCY}){_BLANK}*"
+    sign = rf"{_BLANK}*({_CURRENCY}){_BLANK}*"
     bare = cells.astype("string").str.replace(sign, "", regex=True).str.replace("\u2212", "-")
+    bare = bare.mask((bare == "-") & (cells != "-"), "0")  # As accountants write it: $ -
     return bare.str.replace(r"^\((.*)\)$", r"-\1", regex=True)
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 
 import pandas as pd
@@ -11,7 +12,7 @@ from pyarrow import dataset as arrow
 
 from handful.datasets.readers.formats import parquet_parts
 from handful.datasets.readers.frames import frame_table
-from handful.datasets.readers.layouts import split_of
+from handful.datasets.readers.layouts import is_for_testing
 from handful.datasets.readers.limits import BYTES_PER_VALUE, require_room
 from handful.datasets.readers.table import Table
 
@@ -20,14 +21,13 @@ _IMAGES_AT_ONCE = 64
 
 
 def open_parquet(path: Path) -> arrow.FileSystemDataset:
+    """Spark keeps a column that it has partitioned by in the folders' names."""
     parts = [str(part) for part in parquet_parts(path)]
-    # Spark keeps a column that it has partitioned by in the folders' names.
-    return arrow.dataset(
-        parts,
-        format="parquet",
-        partitioning="hive",
-        partition_base_dir=str(path if path.is_dir() else path.parent),
-    )
+    base = str(path if path.is_dir() else path.parent)
+    options = {"format": "parquet", "partitioning": "hive", "partition_base_dir": base}
+    first = arrow.dataset(parts, **options)
+    schemas = [first.schema, *(part.physical_schema for part in first.get_fragments())]
+    return arrow.dataset(parts, pa.unify_schemas(schemas, promote_options="permissive"), **options)
 
 
 def image_column(stored: arrow.Dataset) -> str | None:
@@ -63,23 +63,36 @@ def parquet_table(path: Path, header: bool | None, without: str | None = None) -
         "it",
     )
     names = [name for name in stored.schema.names if name != without]
-    if not names:
-        return Table(pd.DataFrame(index=range(1, stored.count_rows() + 1)))
-    frame = stored.to_table(columns=names).to_pandas()
+    lengths = [part.metadata.num_rows for part in parts]
+    frame = (
+        stored.to_table(columns=names).to_pandas()
+        if names
+        else pd.DataFrame(index=range(sum(lengths)))
+    )
     new = [name for name in frame.index.names if name is not None and name not in frame]
     frame = (frame.reset_index(new) if new else frame).reset_index(drop=True)
-    classes = _class_names(stored.schema)
-    for name in set(classes) & set(frame.select_dtypes("number")):  # -1 is no label.
-        frame[name] = frame[name].map(dict(enumerate(classes[name]))).astype("category")
-    table = replace(frame_table(frame), usual_label=next(iter(classes), None))
-    splits = (
-        [split_of(str(Path(part.path).relative_to(path))) for part in parts]
-        if path.is_dir()
-        else []
-    )
-    if "test" in splits and set(splits) != {"test"}:
-        is_test = pd.Series(splits).eq("test").repeat([part.metadata.num_rows for part in parts])
-        table = replace(table, is_test=is_test, notes=("The parts named test are the test set.",))
+    classes = [_class_names(part.physical_schema) for part in parts]
+    declared = [
+        name for name in frame.select_dtypes("number") if any(name in own for own in classes)
+    ]
+    for name in declared:  # -1 is no label.
+        pieces = (
+            frame[name][end - n : end] for n, end in zip(lengths, accumulate(lengths), strict=True)
+        )
+        usual = next(own[name] for own in classes if name in own)
+        named = (
+            p.map(dict(enumerate(own.get(name, usual))))
+            for p, own in zip(pieces, classes, strict=True)
+        )
+        frame[name] = pd.concat(named).astype("category")
+    table = replace(frame_table(frame), usual_label=next(iter(declared), None))
+    is_test = pd.Series([is_for_testing(Path(part.path).relative_to(path)) for part in parts])
+    if is_test.nunique() > 1:
+        return replace(
+            table,
+            is_test=is_test.repeat(lengths),
+            notes=("The parts named test are the test set.",),
+        )
     return table
 
 

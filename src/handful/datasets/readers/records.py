@@ -1,6 +1,7 @@
 """Reads JSON Lines, a JSON list of records, and Label Studio's exports."""
 
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,8 @@ from handful.datasets.readers.delimited import read_text
 from handful.datasets.readers.frames import frame_table
 from handful.datasets.readers.table import Table
 
+# Half of a surrogate pair is no character, and cannot be written again.
+_CUT_EMOJI = re.compile(r"(?i)(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..")
 _BOOKKEEPING = {
     "id",
     "annotation_id",
@@ -24,21 +27,16 @@ _BOOKKEEPING = {
 
 
 def json_table(path: Path, header: bool | None) -> Table:
-    text = read_text(path)
+    text = _CUT_EMOJI.sub(lambda found: found[1] or "", read_text(path))
     try:
-        whole = json.loads(text)
-        items = dict(enumerate(whole if isinstance(whole, list) else [whole], start=1))
+        items = dict(enumerate(_records_in(json.loads(text)), start=1))
     except json.JSONDecodeError as error:
         if error.msg != "Extra data":
             raise InputError(f"Line {error.lineno} is not JSON: {error.msg}.") from error
         lines = enumerate(text.split("\n"), start=1)
         items = {number: _record(line, number) for number, line in lines if line.strip()}
-    records: list[Any] = [
-        {"text": item} if isinstance(item, str) else item for item in items.values()
-    ]
-    if (len(records) < 2 and not text.lstrip().startswith("[")) or not all(
-        isinstance(record, dict) for record in records
-    ):
+    records: list[Any] = [{"text": i} if isinstance(i, str) else i for i in items.values()]
+    if not records or not all(isinstance(record, dict) for record in records):
         raise InputError("It should hold one record for each sample: in a list, or one per line.")
     if all("data" in record and "annotations" in record for record in records):
         records = [record["data"] | {"label": _choice(record)} for record in records]
@@ -53,6 +51,17 @@ def without_bookkeeping(table: Table) -> Table:
     note = "Label Studio's own columns are left out."
     cells = table.cells.drop(columns=list(_BOOKKEEPING), errors="ignore")
     return replace(table, cells=cells, notes=(*table.notes, note))
+
+
+def _records_in(whole: Any) -> list[Any]:
+    """Take a list; the only list in an object; or an object of columns, as pandas writes it."""
+    if not isinstance(whole, dict):
+        return whole if isinstance(whole, list) else []
+    lists = [value for value in whole.values() if isinstance(value, list)]
+    if len(lists) == 1:
+        return lists[0]
+    is_columns = all(isinstance(value, dict) for value in whole.values())
+    return pd.DataFrame(whole).to_dict("records") if is_columns else []
 
 
 def _record(line: str, number: int) -> Any:

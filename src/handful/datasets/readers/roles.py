@@ -1,6 +1,8 @@
 """Finds the label and the ids among a table's columns, and asks where it cannot be sure."""
 
 import re
+from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,13 +11,17 @@ from pandas.api.types import is_numeric_dtype, is_object_dtype
 from handful.core.errors import InputError
 from handful.core.targets import FEW_VALUES
 from handful.core.types import Array, Floats
-from handful.datasets.readers.cells import is_gap, levels_in, some
+from handful.datasets.readers.cells import clean_text, is_gap, levels_in, some
 from handful.datasets.readers.column_types import MOSTLY, is_prose
+from handful.datasets.readers.layouts import split_of
 from handful.datasets.readers.table import LABEL_NAMES, Table, listed
 
-ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid)|index|idx|row|#|no\.?|unnamed: 0)|.*[a-z](Id|ID)")
+ID_NAME = re.compile(
+    r"(?i:(.*[\W_])?(ids?|uuid)|attention_mask|index|idx|row|#|no\.?|unnamed: 0)|.*[a-z](Id|ID)"
+)
 
 _SURE_NAMES = LABEL_NAMES[:3]
+_SPLIT_NAMES = ("split", "set", "subset", "partition", "usage")
 _ENOUGH_ROWS = 20
 # So many ties fail to appear by chance about once in a thousand columns.
 _EXPECTED_TIES = 7
@@ -39,9 +45,40 @@ def guess_label(cells: pd.DataFrame, table: Table, *, is_expected: bool) -> str 
     words, last = [name for name in cells if _holds_words(cells[name])], cells.columns[-1]
     if last in words and not table.has_header:  # Such files put their class last, by convention.
         return last
-    if last not in words and (words or not table.has_header) and _holds_codes(cells[last]):
+    are_texts = all(is_prose(cells[name]) or ID_NAME.fullmatch(name) for name in cells.columns[:-1])
+    if (
+        last not in words
+        and (words or are_texts or not table.has_header)
+        and _holds_codes(cells[last])
+    ):
         words.append(last)
     return _only(words, cells) if words else None
+
+
+def with_split(table: Table, taken: Collection[str | None] = ()) -> Table:
+    """Take a column that says of each row whether it is for training or testing."""
+    for name in (n for n in table.cells if n.casefold() in _SPLIT_NAMES and n not in taken):
+        codes, levels = pd.factorize(levels_in(table.cells[name]))
+        splits = np.array([split_of(level) for level in levels])
+        if all(splits):
+            is_test = pd.Series(splits[codes] == "test")
+            return replace(
+                table,
+                cells=table.cells.drop(columns=name),
+                is_test=is_test if is_test.nunique() > 1 else table.is_test,
+                notes=(*table.notes, f"{name!r} says which rows are the test set, if any."),
+            )
+    return table
+
+
+def is_named_id(cells: pd.Series) -> bool:
+    """NO and Index can be measurements too, but those have decimals."""
+    if not ID_NAME.fullmatch(str(cells.name)):
+        return False
+    return (
+        is_object_dtype(cells)
+        or not clean_text(some(cells)).str.fullmatch(r"-?\d+[.,]\d*[1-9]\d*").any()
+    )
 
 
 def _only(names: list[str], cells: pd.DataFrame) -> str:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from handful.core.errors import InputError
 from handful.core.targets import FEW_VALUES, target_kind
-from handful.datasets.dataset import Dataset, label_text
+from handful.datasets.dataset import Dataset, label_text, target_of
 from handful.datasets.readers.numbers import as_numbers, looks_numeric
 
 
@@ -17,6 +17,7 @@ def with_target(
     """Make the labels from `column` numbers, if `target` says so or they plainly are."""
     if target not in (None, "classes", "number"):
         raise InputError(f'`target` is "classes" or "number", not {target!r}.')
+    dataset = _without_missing(dataset)
     is_declared = target is None and isinstance(column.dtype, pd.CategoricalDtype)
     if target == "classes" or is_declared or not dataset.is_labelled:
         return dataset
@@ -50,3 +51,13 @@ def with_target(
         dataset = replace(dataset, labels=label_text(numbers), target="number")
     at = 1 + next((i for i, other in enumerate(dataset.notes) if "label" in other), -1)
     return replace(dataset, notes=(*dataset.notes[:at], note, *dataset.notes[at:]))
+
+
+def _without_missing(dataset: Dataset) -> Dataset:
+    """Among numbers, R's NA and its like are no class."""
+    names = pd.Series(dataset.classes, dtype="string")
+    is_missing = names.str.lower().isin(["", "na", "nan", "null"])
+    if not (names[is_missing] != "").any() or not looks_numeric(names[~is_missing]).all():
+        return dataset
+    labels = np.where(is_missing.to_numpy()[dataset.y], "", dataset.labels)
+    return replace(dataset, labels=labels, target=target_of(labels))

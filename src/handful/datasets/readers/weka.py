@@ -18,6 +18,7 @@ _WEIGHT = re.compile(r"\s*,?\s*(?<=[,}\s])\{\s*[\d.eE+-]+\s*\}$")
 # Java's letters for the parts of a date, the longest first.
 _DATE_PARTS = {"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "dd": "%d"}
 _DATE_PARTS |= {"HH": "%H", "mm": "%M", "ss": "%S", "SSS": "%f", "M": "%m", "d": "%d", "'T'": "T"}
+_DATE_PARTS |= {"'Z'": "Z", "Z": "%z", "XXX": "%z"}
 
 
 def arff_table(path: Path, header: bool | None) -> Table:
@@ -46,6 +47,7 @@ def _plain(line: str) -> str:
         name, kind = attribute.groups()
         if kind.lower().startswith("relational"):
             raise InputError(f"Handful does not support the relational attribute {name}.")
+        kind = re.sub(r"\}\s*%.*", "}", kind)
         kind = re.sub(r"(?i)^(integer|real|numeric)\b.*", "numeric", kind)
         return f"@attribute {name} {re.sub('(?i)^date.*', 'string', kind)}"
     if line.startswith("@"):

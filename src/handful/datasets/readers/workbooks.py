@@ -2,7 +2,7 @@
 
 import zipfile
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 
 import openpyxl
@@ -57,4 +57,6 @@ def _declared(stored: pd.Series, text: pd.Series) -> pd.Series:
         return pd.to_numeric(stored)
     if kinds and all(issubclass(kind, date) for kind in kinds):
         return pd.to_datetime(stored)
+    if kinds == {timedelta}:
+        return pd.to_timedelta(stored).dt.total_seconds()
     return text
