@@ -25,7 +25,7 @@ benchmarks: .venv/installed .venv-peers/installed ## Measures, and remakes docs/
 	$(BIN)/python -m benchmarks $(ARGS)
 	$(BIN)/handful run docs/performance.md
 
-quality: .venv/installed .venv-peers/installed ## Measures `audit`; it needs the embeddings extra.
+quality: .venv/installed .venv-peers/installed ## Measures `audit` and the features; it needs the embeddings extra.
 	$(BIN)/python -m benchmarks.quality $(ARGS)
 	$(BIN)/handful run docs/results.md
 

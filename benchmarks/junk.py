@@ -14,21 +14,23 @@ from handful.core.linear import unit_rows
 from handful.core.types import Array
 from handful.datasets.contamination import contaminate
 from handful.datasets.corruption import corrupt_images
+from handful.datasets.features.embeddings import Embeddings
 from handful.datasets.features.pixels import Pixels
+from handful.datasets.readers.memory import read_object
 from handful.evaluation.splits import draw_splits
 
 LABEL_SETS = ("aggre_label", "random_label1", "worse_label")
 _CIFAR_ROWS = 5000
 
 
-def _file(name: str) -> Path:
+def mirrored(name: str) -> Path:
     return Path(os.environ["HANDFUL_DATA_MIRROR"], name)
 
 
 def cifar10n(label_set: str) -> tuple[Array, Array, Array]:
     """Return embeddings of the first images, people's labels, and which of those are wrong."""
-    X = unit_rows(np.load(_file("cifar10n/dinov2_112px.npz"))["X"][:_CIFAR_ROWS])
-    labels = pd.read_csv(_file("cifar10n/cifar10n_labels.csv"), nrows=_CIFAR_ROWS)
+    X = unit_rows(np.load(mirrored("cifar10n/dinov2_112px.npz"))["X"][:_CIFAR_ROWS])
+    labels = pd.read_csv(mirrored("cifar10n/cifar10n_labels.csv"), nrows=_CIFAR_ROWS)
     return (
         X.astype(float),
         labels[label_set].to_numpy(),
@@ -38,27 +40,16 @@ def cifar10n(label_set: str) -> tuple[Array, Array, Array]:
 
 def cifair() -> tuple[Array, Array, Array]:
     """Return training and test embeddings, and which test images have a near-copy in training."""
-    stored = np.load(_file("cifar10n/dinov2_112px.npz"))
-    leaks = pd.read_csv(_file("cifair/duplicates_cifar10.csv")).TestID
+    stored = np.load(mirrored("cifar10n/dinov2_112px.npz"))
+    leaks = pd.read_csv(mirrored("cifair/duplicates_cifar10.csv")).TestID
     return unit_rows(stored["X"]), unit_rows(stored["X_test"]), np.isin(stored["index_test"], leaks)
 
 
 def banking77() -> tuple[Array, Array]:
     """Return all-MiniLM-L6-v2's embeddings of the training questions, and their intents."""
-    import torch
-    from transformers import AutoModel, AutoTokenizer
-
-    name, table = (
-        "sentence-transformers/all-MiniLM-L6-v2",
-        pd.read_csv(_file("banking77/train.csv")),
-    )
-    tokenizer, network = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name).eval()
-    X = np.empty((len(table), network.config.hidden_size))
-    for rows in np.array_split(np.argsort(table.text.str.len().to_numpy()), 150):
-        batch = tokenizer(table.text[rows].tolist(), padding=True, return_tensors="pt")
-        with torch.inference_mode():
-            X[rows] = (network(**batch).last_hidden_state * batch.attention_mask[..., None]).sum(1)
-    return unit_rows(X), pd.factorize(table.category, sort=True)[0]
+    table = pd.read_csv(mirrored("banking77/train.csv"))
+    X = Embeddings().prepare(read_object(table.text, {}))[0]
+    return X.astype(float), pd.factorize(table.category, sort=True)[0]
 
 
 def with_wrong_labels(X: Array, y: Array, kind: str, seed: int) -> tuple[Array, Array, Array]:
@@ -81,7 +72,7 @@ def spoiled(name: str, per_class: int, kind: str, seed: int = 0) -> tuple[Array,
 
 def flowers_with_copies(folder: Path, seed: int) -> list[tuple[str, str, str]]:
     """Unpack the photographs and plant 150 copies. Return their kinds, and both files' names."""
-    with zipfile.ZipFile(_file("flowers/flowers600.zip")) as archive:
+    with zipfile.ZipFile(mirrored("flowers/flowers600.zip")) as archive:
         archive.extractall(folder)
     rng, planted = np.random.default_rng(seed), []
     for number, path in enumerate(rng.permutation(sorted(folder.rglob("*.jpg")))[:150]):

@@ -98,6 +98,16 @@ def cleanlab_datalab(X, y):
     return find
 
 
+def skrub_table(numbers, words):
+    import pandas as pd
+    from sklearn.preprocessing import StandardScaler
+    from skrub import TableVectorizer
+
+    table = pd.concat([pd.DataFrame(numbers), pd.DataFrame(words).add_prefix("word")], axis=1)
+    vectoriser = TableVectorizer(numeric=StandardScaler())
+    return lambda: {"X": vectoriser.fit_transform(table.rename(columns=str)).to_numpy(float)}
+
+
 if __name__ == "__main__":
     with np.load(sys.argv[2]) as stored:
         call = globals()[sys.argv[1]](**{key: value[()] for key, value in stored.items()})

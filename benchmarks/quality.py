@@ -1,6 +1,7 @@
 """python -m benchmarks.quality [NAME ...]
 
-Measures `audit`, beside cleanlab itself, and stores each table in reports/published/quality/.
+Measures `audit` beside cleanlab, and the default features. Each table is stored in
+reports/published/quality/.
 """
 
 import sys
@@ -16,12 +17,12 @@ from sklearn.metrics import average_precision_score, f1_score
 from threadpoolctl import threadpool_limits
 
 import handful
-from benchmarks import ablation, data, junk
+from benchmarks import ablation, data, features, junk
 from benchmarks.measuring import peer, timed
 from handful.core.folds import cap
 from handful.core.types import Array
 from handful.datasets.dataset import Dataset
-from handful.datasets.features.columns import Standardised
+from handful.datasets.features.columns import Balanced
 from handful.datasets.features.pixels import Pixels
 from handful.evaluation.copies import copies_in
 from handful.methods.quality.detectors import is_confidently_other
@@ -101,7 +102,7 @@ def clean_set(name: str) -> tuple[Dataset, Array]:
     dataset = dataset.subset(
         cap(np.arange(len(dataset)), dataset.y, _MOST_ROWS, np.random.RandomState(1))
     )
-    return dataset, (Pixels() if dataset.is_images else Standardised()).fit_transform(
+    return dataset, (Pixels() if dataset.is_images else Balanced(dataset.schema)).fit_transform(
         dataset.samples
     )
 
@@ -167,6 +168,9 @@ _TABLES_MADE = (
     speed,
     ablation.label_parts,
     ablation.outlier_parts,
+    features.embeddings,
+    features.networks,
+    features.columns,
 )
 
 if __name__ == "__main__":

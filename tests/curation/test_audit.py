@@ -75,7 +75,7 @@ def test_rows_are_duplicates_as_they_were_given():
     frame = pd.DataFrame(X[[*range(178), 0, 1]]).assign(
         id=range(180), remark=[f"taken on day {day}" for day in [*range(178), 0, 999]]
     )
-    assert found(hf.audit(frame), "duplicate")["index"].tolist() == [178]
+    assert found(hf.audit(frame, ignore="remark"), "duplicate")["index"].tolist() == [178]
 
 
 def test_equal_rows_of_coarse_data_are_explained_and_not_listed():
@@ -96,8 +96,10 @@ def test_re_encoded_resized_and_cropped_photographs_and_a_broken_file(tmp_path):
         if number in copies:
             copies[number].save(tmp_path / f"{number}_again.jpg", quality=40)
     (tmp_path / "broken.png").write_bytes(b"no picture")
-    result = hf.audit(tmp_path)
-    assert set(found(result, "duplicate").id) == {f"{n}_again.jpg" for n in (1, 14, 28)}
+    result, planted = hf.audit(tmp_path, features="pixels"), {f"{n}_again.jpg" for n in (1, 14, 28)}
+    assert set(found(result, "duplicate").id) == planted
+    # Embeddings also know two tiles of the flag, and two of the hair, for one scene.
+    assert planted <= set(found(hf.audit(tmp_path), "duplicate").id) <= planted | {"1.png", "6.png"}
     assert found(result, "unreadable").id.tolist() == ["broken.png"]
 
 

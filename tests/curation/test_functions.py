@@ -61,7 +61,7 @@ def test_a_frame_with_categories_and_gaps_gives_the_commands_files(handful, cust
     assert said.startswith(str(result))
     assert customers.iloc[result.indices].customer.tolist() == result.selected.id.tolist()
     assert result.rejected.query("reason == 'no label'")["index"].tolist() == [7, 67, 127, 187]
-    assert "&#39;region&#39; is a category" in result.report
+    assert "Categories: &#39;region&#39;" in result.report
     assert customers.equals(before)
 
 
@@ -73,7 +73,7 @@ def test_it_prints_and_writes_nothing_unless_asked(customers, tmp_path, monkeypa
     assert (*capfd.readouterr(), caplog.text, *tmp_path.iterdir()) == ("", "", "")
     with caplog.at_level(logging.INFO, "handful"):
         hf.select(customers, label="plan", per_class=2)
-    assert "'comment' is free text" in caplog.text
+    assert "Text: 'comment'" in caplog.text
 
 
 @pytest.mark.parametrize("convert", [np.asarray, sparse.csr_array, np.ndarray.tolist, pd.DataFrame])
@@ -190,7 +190,7 @@ FRAME = pd.DataFrame(X).assign(kind=Y)
         ((FRAME.head(0),), {"count": 6}, "no rows"),
         ((FRAME.rename(columns={1: "0"}),), {"count": 6}, "Two columns are named '0'"),
         ((FRAME.set_axis(FRAME.index + 500).replace(14.23, "many"),), {"count": 6}, "Row 500, '0'"),
-        ((["a cat", "a dog"],), {"count": 1}, "must be embedded"),
+        (([["a", 1], ["b", 2]],), {"count": 1}, "need a DataFrame"),
         (([[1, 2], [3]],), {"count": 1}, "one shape"),
         (([],), {"count": 1}, "no samples"),
     ],

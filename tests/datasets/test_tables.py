@@ -263,6 +263,6 @@ def test_text_comes_whole(tmp_path, name, text):
 
 
 def test_a_column_of_splits_is_no_label_and_nor_is_na(tmp_path):
-    table = pd.DataFrame({"text": TEXTS * 8, "mood": ["0", "1", "NA"] * 8})
+    table = pd.DataFrame({"text": TEXTS[1:] * 12, "mood": ["0", "1", "NA"] * 8})
     dataset = read_text(tmp_path, table.assign(split=["train", "test"] * 12).to_csv(index=False))
     assert (dataset.labels[:3].tolist(), dataset.is_test.sum()) == (["0", "1", ""], 12)

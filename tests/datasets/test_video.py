@@ -38,7 +38,7 @@ def write(path, *, options=None, prepare=lambda stream: None, damaged=None):
 
 def test_a_damaged_frame_is_passed_over_with_a_note(tmp_path):
     dataset = read(write(tmp_path / "a.mp4", options={"g": "1"}, damaged=5))
-    assert (len(dataset), dataset.notes[1]) == (11, "1 damaged frame(s) were lost.")
+    assert (len(dataset), dataset.notes[1]) == (11, "1 frame(s) could not be decoded.")
     assert dataset.times[-1] == pytest.approx(11 / 25)
 
 

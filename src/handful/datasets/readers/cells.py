@@ -7,7 +7,7 @@ from handful.core.types import Array
 from handful.datasets.dataset import label_text
 
 _GAPS = ("", "?", "-", "--", ".", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n")
-_SAMPLE = 1000
+SAMPLE = 1000
 
 
 def clean_text(cells: pd.Series) -> pd.Series:
@@ -21,7 +21,7 @@ def is_gap(cells: pd.Series) -> pd.Series:
 
 def some(cells: pd.Series) -> pd.Series:
     """Return enough cells, evenly spaced, to tell what a column holds."""
-    return cells.iloc[:: 1 + len(cells) // _SAMPLE]
+    return cells.iloc[:: 1 + len(cells) // SAMPLE]
 
 
 def spelt(cells: pd.Series) -> Array:

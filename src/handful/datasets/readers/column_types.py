@@ -14,7 +14,7 @@ from handful.core.types import Array, Floats
 from handful.datasets.readers.cells import bad_cell, is_gap, levels_in, some, spelt
 from handful.datasets.readers.dates import Dates, read_dates, read_durations
 from handful.datasets.readers.limits import BYTES_PER_VALUE, require_room
-from handful.datasets.readers.numbers import Numbers, read_numbers
+from handful.datasets.readers.numbers import Numbers, read_numbers, with_plain_numbers
 from handful.datasets.schema import CYCLES, Column
 
 MAX_LEVELS = 64
@@ -47,6 +47,7 @@ def typed(cells: pd.Series, notation: Notation, *, is_kept: bool = False) -> Typ
     """Return a column's features; or "id", "blank" or "opaque" if it gives none."""
     if isinstance(cells.dtype, pd.CategoricalDtype):
         return as_category(cells)
+    cells = with_plain_numbers(cells, notation.decimal_comma)
     if is_object_dtype(cells) or _spells_lists(cells):
         return _as_vector(cells) or _as_passages(cells) or "opaque"
     if (dates := read_dates(cells, notation.day_first)) is not None:
@@ -75,6 +76,7 @@ def typed_like(cells: pd.Series, column: Column, notation: Notation) -> Typed:
         return as_category(cells, column)
     if column.kind == "number":
         mark = column.is_european if notation.decimal_comma is None else notation.decimal_comma
+        cells = with_plain_numbers(cells, mark) if not column.unit else cells
         numbers = (
             read_durations(cells) or read_numbers(cells, mark, column.unit) or Numbers(gaps, filled)
         )

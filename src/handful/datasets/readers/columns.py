@@ -85,7 +85,14 @@ def table_dataset(table: Table, choices: Choices, like: Dataset | None = None) -
     )
     if label is not None:
         dataset = with_target(dataset, cells[label], choices.target, notation.decimal_comma)
-    is_empty = np.isnan(dataset.samples).all(axis=1) & (dataset.texts == "").all(axis=1)
+    gaps = (
+        np.isnan(values).all(axis=1) if own is None or c.unit else own == ""
+        for c, values, own in found
+    )
+    # Among yes-or-blank columns, a blank is an answer.
+    is_empty = np.logical_and.reduce(list(gaps)) & any(
+        column.kind != "category" for column in schema
+    )
     return dataset.without(is_empty, "no values")
 
 

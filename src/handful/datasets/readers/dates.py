@@ -18,13 +18,14 @@ _DATE = (
     rf"(?i)([a-z]{{3,9}},? )?(\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d|\d{{4}}-\d\d$|"
     rf"\d\d?[a-z.]*[-/ ]{_MONTH}[-/, ]+\d\d|{_MONTH} .*\d{{4}})[-+:/.,\d apmtz]*"
 )
+_ZONE = r"(z|utc|gmt|[a-z]{1,3}[sdet]t)?([+-]\d[\d:]*)?( \(.*\))?"
 # Forms that pandas does not know, respelt. Zones go, since a day's rhythm follows the local clock.
 _RESPELLINGS = (
     (r"^(\d{4})[:年](\d\d?)[:月](\d\d?)日?", r"\1-\2-\3"),
     (r"(/\d{4}):", r"\1 "),
     (r"(:\d\d)[.,]\d+", r"\1"),
     (
-        r"(?i)(\d:\d\d( ?[ap]m)?) ?(z|utc|gmt|[a-z]{1,3}[sdet]t)?([+-]\d[\d:]*)?( \(.*\))?( \d{4})?$",
+        rf"(?i)(\d:\d\d( ?[ap]m)?) ?{_ZONE}( \d{{4}})?$",
         r"\1\6",
     ),
     (r"(?i)^(\d\d?:[\d:]+ ?[ap]m)$", r"1970-01-01 \1"),

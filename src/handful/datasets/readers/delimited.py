@@ -38,7 +38,7 @@ def read_text(path: Path) -> str:
 
 
 def csv_table(path: Path, header: bool | None) -> Table:
-    text = read_text(path)
+    text = re.sub(r"^sep=.(?=\n)", "", read_text(path))  # A hint for Excel.
     head = [line for line in islice(io.StringIO(text[:5_000_000]), HEAD_ROWS) if line.strip()]
     if not head:
         raise InputError("It is empty.")

@@ -55,7 +55,9 @@ def read_files(
             [t for t in tables if is_wanted and t.name.stem.lower() in _METADATA], names
         )
         known = set() if like is None else set(like.classes.tolist())
-        layout = layout_of(names, label, known, may_ask=expect_label and metadata is None)
+        layout = layout_of(
+            names, label, known, may_ask=expect_label and metadata is None and group is None
+        )
         column = _label_column(metadata, label, group, has_folders=any(layout.labels))
         if column is not None:  # The folders fill its gaps.
             column = column.reindex(range(len(names)))

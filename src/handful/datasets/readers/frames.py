@@ -61,7 +61,7 @@ def _of_objects(cells: pd.Series) -> pd.Series:
             return cells
     if filled.map(lambda cell: types.is_list_like(cell) and len(cell) <= 1).all():
         inner = cells.map(lambda cell: next(iter(cell), None), "ignore")
-        return inner if inner.map(types.is_list_like).any() else _of_scalars(inner)
+        return cells if inner.map(types.is_list_like).any() else _of_scalars(inner)
     return cells
 
 

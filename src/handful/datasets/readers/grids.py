@@ -22,7 +22,7 @@ def find_table(grid: pd.DataFrame, header: bool | None) -> Table:
         raise InputError("It is empty.")
     usual = counts.iloc[:HEAD_ROWS].median()
     is_pandas = (grid.iloc[:, 0] == "") & (grid.iloc[:, -1] != "")  # Its index has no heading.
-    is_title = (counts <= usual / 2) & ~is_pandas | grid.iloc[:, 0].str.match("# |sep=")
+    is_title = (counts <= usual / 2) & ~is_pandas | grid.iloc[:, 0].str.startswith("# ")
     is_title &= ~looks_numeric(grid.iloc[:, 0].head(HEAD_ROWS)).reindex(grid.index, fill_value=True)
     start = int(is_title.to_numpy().argmin())
     grid = grid.iloc[start:]
@@ -56,7 +56,12 @@ def _ends_with_totals(grid: pd.DataFrame) -> bool:
 def _starts_with_header(head: pd.DataFrame) -> bool:
     """A header is unlike the rows below: words above numbers, a scale, or a name of its own."""
     first, rest = head.iloc[0], head.iloc[1:]
-    numeric = rest.apply(lambda cells: looks_numeric(cells[~is_gap(cells)]).mean() > 0.5)
+    cells = pd.Series(rest.to_numpy().ravel(), dtype="string")  # One pass, however wide it is.
+    n_numbers, n_filled = (
+        marks.to_numpy(bool).reshape(rest.shape).sum(axis=0)
+        for marks in (looks_numeric(cells), ~is_gap(cells))
+    )
+    numeric = pd.Series(n_numbers > n_filled / 2, rest.columns)
     is_new = ~(rest == first).any()
     if rest.empty or not numeric.any():
         return bool(is_new.all())
@@ -66,6 +71,7 @@ def _starts_with_header(head: pd.DataFrame) -> bool:
         (_is_scale(first) and not any(_is_scale(row) for _, row in rest.head(10).iterrows()))
         or bool((first.str.casefold().isin(LABEL_NAMES) & is_new).any())
         or bool((words & numeric & ~first.str.contains(r"^[A-Z]+\W*\d{3}")).any())
+        or bool(first.iloc[0] == "" and numeric.iloc[0] and words.iloc[1:].all())
         or bool(len(rest) > 20 and is_lone_word.iloc[-1])
     )
 

@@ -132,4 +132,4 @@ def _per_sample(
 def _with_column(cells: pd.DataFrame, name: str, values: np.ndarray) -> tuple[pd.DataFrame, str]:
     while name in cells:
         name += "_"
-    return cells.assign(**{name: pd.array(values, dtype="string")}), name
+    return pd.concat([cells, pd.Series(values, cells.index, "string", name)], axis=1), name

@@ -14,7 +14,8 @@ _BLANK = "[ \u00a0\u202f]"
 _GROUPING = "[,' \u2019\u00a0\u202f]"
 _WHOLE = rf"(\d+|[1-9]\d{{0,2}}({_GROUPING}\d{{3}})+|[1-9]\d?(,\d\d)+,\d{{3}})"
 _WITH_POINT = rf"(?i)[+-]?(({_WHOLE}(\.\d*)?|\.\d+)(e[+-]?\d+)?|inf|infinity)"
-_PLAIN = r"[+-]?\d+(\.\d+)?([eE][+-]?\d+)?"
+_PLAIN_WHOLE = r"-?(0|[1-9][0-9]*)"
+_PLAIN = rf"{_PLAIN_WHOLE}(\.[0-9]+)?([eE][+-]?[0-9]+)?"
 _UNIT = r"\+|(?:[^\W\d_]|°)(?:[^\W\d_]|[ /.²³]){0,11}[23]?"
 _UNKNOWN = ("unknown", "missing", "..", "#div/0!", "#value!", "#ref!", "#num!")
 _MULTIPLES = {"": 1, "k": 1e3, "M": 1e6, "m": 1e6, "B": 1e9, "bn": 1e9, "+": 1}
@@ -48,11 +49,21 @@ def decimal_mark(cells: pd.DataFrame) -> bool | None:
     """Say whether a table has decimal commas, if its columns that read one way only agree."""
     marks = set()
     for _, column in cells.select_dtypes("string").items():
+        if len(marks) > 1 or not some(column).str.contains("[.,]").any():
+            continue
         bare = _bare(some(column).drop_duplicates())
         bare = bare[~is_gap(bare)]
         fits = bool(_fits(bare).all()), bool(_fits(_swapped(bare)).all())
         marks |= {fits[1]} if fits[0] != fits[1] else set()
     return marks.pop() if len(marks) == 1 else None
+
+
+def with_plain_numbers(cells: pd.Series, decimal_comma: bool | None) -> pd.Series:
+    """Convert a column that a program wrote, as most are, at a fraction of the usual cost."""
+    pattern = _PLAIN if decimal_comma is False else _PLAIN_WHOLE
+    if isinstance(cells.dtype, pd.StringDtype) and cells.str.fullmatch(f"({pattern})?").all():
+        return cells.replace("", None).astype("float64[pyarrow]").astype("float64")
+    return cells
 
 
 def as_numbers(cells: pd.Series, *, decimal_comma: bool | None) -> Floats | None:
@@ -86,9 +97,6 @@ def _parse(cells: pd.Series, decimal_comma: bool | None, unit: str | None) -> Nu
     filled, values = cells.iloc[places], np.full(len(cells), np.nan)
     if filled.empty or not looks_numeric(_without_units(some(filled))[0]).mean() > 0.5:
         return None
-    if decimal_comma is False and filled.str.fullmatch(_PLAIN).all():  # Most are, and it is quick.
-        values[places] = filled.astype("float64")
-        return Numbers(values, filled[:0], unit or "", decimal_comma)
     if (symbols := filled.str.replace(f"[^{_SYMBOL[1:]}", "", regex=True)).replace(
         "", None
     ).nunique() > 1:

@@ -1,6 +1,7 @@
 """Finds the label and the ids among a table's columns, and asks where it cannot be sure."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -11,7 +12,7 @@ from pandas.api.types import is_numeric_dtype, is_object_dtype
 from handful.core.errors import InputError
 from handful.core.targets import FEW_VALUES
 from handful.core.types import Array, Floats
-from handful.datasets.readers.cells import clean_text, is_gap, levels_in, some
+from handful.datasets.readers.cells import SAMPLE, clean_text, is_gap, levels_in, some
 from handful.datasets.readers.column_types import MOSTLY, is_prose
 from handful.datasets.readers.layouts import split_of
 from handful.datasets.readers.table import LABEL_NAMES, Table, listed
@@ -82,8 +83,10 @@ def is_named_id(cells: pd.Series) -> bool:
 
 
 def _only(names: list[str], cells: pd.DataFrame) -> str:
-    first = levels_in(cells[names[0]])
-    if not all(holds(cells[name], first) for name in names[1:]):
+    if len(names) > 1 and (
+        is_object_dtype(cells[names[0]])
+        or not all(holds(cells[name], levels_in(cells[names[0]])) for name in names[1:])
+    ):
         raise InputError(
             f"Any of {listed(names)} could be the label. Name it with `label`, or give "
             '`label="none"`.'
@@ -94,9 +97,11 @@ def _only(names: list[str], cells: pd.DataFrame) -> str:
 def _holds_words(cells: pd.Series) -> bool:
     if is_object_dtype(cells) or is_numeric_dtype(cells) or ID_NAME.fullmatch(str(cells.name)):
         return False
+    is_declared = isinstance(cells.dtype, pd.CategoricalDtype)
+    if not is_declared and clean_text(some(cells)).str.fullmatch(r"[-\d.,]+").all():
+        return False
     filled = pd.Series(levels_in(cells), dtype="string")
     filled = filled[~is_gap(filled)]
-    is_declared = isinstance(cells.dtype, pd.CategoricalDtype)
     if not is_declared and (
         some(filled).str.match(r"[^A-Za-z]*\d[^A-Za-z]*([a-z]{1,3})?$").mean() > 0.5
         or is_prose(cells)
@@ -118,7 +123,7 @@ def _holds_codes(cells: pd.Series) -> bool:
 
 def holds(column: pd.Series, labels: Array) -> bool:
     """Say whether a column holds the labels under any names, apart from gaps in either."""
-    if is_object_dtype(column) or some(column).nunique() > len(set(labels.tolist())) + 2:
+    if is_object_dtype(column) or not _agrees(some(column), labels[:: 1 + len(labels) // SAMPLE]):
         return False
     cells = levels_in(column)
     known = (labels != "") & (cells != "")
@@ -126,6 +131,15 @@ def holds(column: pd.Series, labels: Array) -> bool:
     if theirs.max(initial=0) >= known.sum() / 2:  # Any two columns of distinct values would match.
         ours, theirs = cells[known], labels[known]
     return bool(known.sum() > (labels != "").sum() / 2 and np.array_equal(ours, theirs))
+
+
+def _agrees(column: pd.Series, labels: Array) -> bool:
+    """A quick first look: each label goes with one value, or with a gap."""
+    pairs = set(zip(column.tolist(), labels.tolist(), strict=True))
+    values = Counter(
+        label for value, label in pairs if label and pd.notna(value) and value not in ("", "?")
+    )
+    return max(values.values(), default=0) <= 1
 
 
 def is_serial(numbers: Floats, *, is_first: bool) -> bool | None:

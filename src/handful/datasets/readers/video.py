@@ -33,7 +33,7 @@ def read_video(path: Path, size: int = 96, cuts: Sequence[int] = ()) -> Dataset:
     positions, images = (np.array(column) for column in zip(*kept, strict=True))
     times = frames.times[positions]
     notes = [f"{len(kept):,} of {count:,} frames were read."]
-    notes += [f"{frames.n_lost:,} damaged frame(s) were lost."] * bool(frames.n_lost)
+    notes += [f"{frames.n_lost:,} frame(s) could not be decoded."] * bool(frames.n_lost)
     shots = np.searchsorted(cuts, positions, side="right").astype(str)
     return Dataset(
         samples=_without_flicker(images),
@@ -63,7 +63,7 @@ class Frames:
     """A video's frames. Once they have been read, `n_lost` and `times` tell of them."""
 
     def __init__(self, path: Path) -> None:
-        self._path, self._aspect, self._seconds, self.n_lost = path, 1.0, list[float](), 0
+        self._path, self._aspect, self._seconds, self._n_packets = path, 1.0, list[float](), 0
 
     def __iter__(self) -> Iterator[av.VideoFrame]:
         # A playlist that is named like a video must not reach for other files or the network.
@@ -78,14 +78,19 @@ class Frames:
             # With a thread for each frame, a damaged one would take its neighbours with it.
             stream.thread_type, self._aspect = "SLICE", float(stream.sample_aspect_ratio or 1)
             for packet in video.demux(stream):
+                self._n_packets += packet.size > 0 and not packet.is_discard
                 try:
                     frames = packet.decode()
                 except av.InvalidDataError:
-                    frames, self.n_lost = [], self.n_lost + 1
+                    continue
                 for frame in frames:
                     usual = len(self._seconds) / float(stream.guessed_rate or 25)
                     self._seconds.append(usual if frame.pts is None else frame.time)
                     yield frame
+
+    @property
+    def n_lost(self) -> int:
+        return max(self._n_packets - len(self._seconds), 0)
 
     @property
     def times(self) -> np.ndarray:
