@@ -1,4 +1,4 @@
-"""The default features beside the alternatives. `python -m benchmarks.quality` stores the tables."""
+"""The default features beside the alternatives. `benchmarks.quality` stores the tables."""
 
 import io
 import os

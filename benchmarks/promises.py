@@ -16,7 +16,7 @@ from sklearn.metrics import get_scorer
 from threadpoolctl import threadpool_limits
 
 import handful
-from handful.datasets.features.columns import Standardised
+from handful.datasets.features.columns import Balanced
 from handful.evaluation.splits import draw_splits
 from handful.methods.models.learner import Learner
 from handful.rendering.spreadsheets import write_csv
@@ -41,7 +41,7 @@ def check(name: str, seed: int) -> dict[str, Any]:
     dataset = handful.load_dataset(name)
     train, test = next(draw_splits(dataset, seed, share=0.6, max_train=3000, max_test=5000))
     is_number, y = dataset.target == "number", dataset.targets
-    X = Standardised().fit(dataset.samples[train]).transform(dataset.samples)
+    X = Balanced(dataset.schema).fit(dataset.samples[train]).transform(dataset.samples)
     learner = Learner.of(_MODELS[name], None if is_number else np.arange(y.max() + 1), seed)
     metrics = ["r2"] if is_number else ["balanced_accuracy", "accuracy"]
 
@@ -51,7 +51,7 @@ def check(name: str, seed: int) -> dict[str, Any]:
 
     def selected(**size: float) -> tuple[handful.Selection, float]:
         start, given = process_time(), dataset.subset(train)
-        options = {"for_model": _MODELS[name], "features": "standardised", "seed": seed}
+        options = {"for_model": _MODELS[name], "features": "columns", "seed": seed}
         return handful.select(given, **options, **size), process_time() - start
 
     with threadpool_limits(1):

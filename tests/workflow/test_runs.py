@@ -9,6 +9,8 @@ import nbformat
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
+from sklearn.datasets import load_sample_images
 from sklearn.linear_model import Ridge
 from sklearn.neighbors import KNeighborsClassifier
 from support import AWKWARD, ROOT, Project, small_study, write_digits, write_video
@@ -211,3 +213,24 @@ def test_a_wrapper_is_fitted_for_each_classifier_and_a_number_is_scored_by_r2(tm
     model = Ridge().fit(trial["X"][picks], trial["y"][picks])
     assert (len(picks), row.r2) == (4, pytest.approx(model.score(trial["X_test"], trial["y_test"])))
     assert "R² against the budget" in (project.report / "index.html").read_text()
+
+
+def test_a_table_with_text_and_a_folder_of_photographs(tmp_path):
+    """The stored datasets carry their text, and the way to their original images."""
+    rng, labels = np.random.default_rng(0), ["food", "pets"] * 10
+    words = {"food": ["pizza", "soup", "cake"], "pets": ["dog", "kitten", "parrot"]}
+    texts = [f"my {rng.choice(words[label])} number {n}" for n, label in enumerate(labels)]
+    table = pd.DataFrame({"note": texts, "shop": list("aabb") * 5, "label": labels})
+    table.to_csv(tmp_path / "notes.csv", index=False)
+    for number, photo in enumerate(load_sample_images().images * 2):
+        (folder := tmp_path / "photos" / str(number % 2)).mkdir(parents=True, exist_ok=True)
+        Image.fromarray(photo[:, 60 * number :]).save(folder / f"{number}.jpg")
+    entry = {"split": {"folds": 2, "allow_leaks": True}, "budgets": [1]}
+    config = small_study(
+        datasets={"notes": {"path": "notes.csv"}, "photos": {"path": "photos"}},
+        benchmarks=[{"dataset": name, **entry} for name in ("notes", "photos")],
+    )
+    project = Project(tmp_path, config)
+    project.run("reports/study/tables/selection.csv")
+    scores = project.table().query("method == 'all'").groupby("dataset").accuracy.mean()
+    assert (scores > 0.9).to_dict() == {"notes": True, "photos": True}

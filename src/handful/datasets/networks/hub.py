@@ -51,13 +51,14 @@ class ModelFiles:
                 progress(f"Downloading {self.name} from huggingface.co, once")
             path = hub.hf_hub_download(self.name, file, revision=self.revision, tqdm_class=_Bar)
             return Path(path)
-        except errors.RemoteEntryNotFoundError:
-            return None
-        except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
-            raise InputError(
-                f"`model` {self.name} is neither a folder nor an open model on huggingface.co."
-            ) from error
         except Exception as error:  # The client passes on its transport's errors, of many kinds.
+            if isinstance(error, errors.RepositoryNotFoundError | errors.HFValidationError):
+                raise InputError(
+                    f"`model` {self.name} is neither a folder nor an open model on huggingface.co."
+                ) from error
+            responses = (getattr(one, "response", None) for one in (error, error.__cause__))
+            if any(getattr(response, "status_code", None) == 404 for response in responses):
+                return None
             raise UnreachableError(
                 f"{self.name} could not be downloaded from huggingface.co "
                 f"({type(error).__name__}). Try again with a network, or give a folder with its "

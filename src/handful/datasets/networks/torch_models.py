@@ -21,11 +21,11 @@ def picture_embedder(files: ModelFiles) -> Callable[[Sequence[Image.Image]], Arr
     import torch
     from transformers import AutoImageProcessor
 
-    with _running(files, "images"):
+    with _running(files, "embed images"):
         processor = AutoImageProcessor.from_pretrained(files.name, **_pinned(files))
 
     def embed(pictures: Sequence[Image.Image]) -> Array:
-        with _running(files, "images"), torch.inference_mode():
+        with _running(files, "embed images"), torch.inference_mode():
             inputs = processor(list(pictures), return_tensors="pt").to(network.device)
             # CLIP and SigLIP hold a text tower too.
             output = getattr(network, "get_image_features", network)(**inputs)
@@ -48,7 +48,7 @@ def token_embedder(files: ModelFiles) -> Callable[[Array], Array]:
     encoder = network.get_encoder() if network.config.is_encoder_decoder else network
 
     def embed(ids: Array) -> Array:
-        with _running(files, "text"), torch.inference_mode():
+        with _running(files, "embed text"), torch.inference_mode():
             output = encoder(input_ids=torch.as_tensor(ids, device=network.device))
             return output.last_hidden_state.cpu().numpy()
 
@@ -68,7 +68,7 @@ def _load(files: ModelFiles) -> tuple[Any, bool]:
         ) from None
     logging.disable_progress_bar()
     logging.set_verbosity_error()  # It would list the weights of the head, which is not used.
-    with _running(files, "anything"):
+    with _running(files, "be loaded"):
         network, report = AutoModel.from_pretrained(
             files.name,
             use_safetensors=True,
@@ -95,9 +95,9 @@ def _device() -> str:
 
 
 @contextmanager
-def _running(files: ModelFiles, subject: str) -> Iterator[None]:
+def _running(files: ModelFiles, task: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # Each architecture fails in its own way.
         cause = " ".join(str(error).split())[:400] or type(error).__name__
-        raise InputError(f"The model {files.name} cannot embed {subject}: {cause}") from error
+        raise InputError(f"The model {files.name} cannot {task}: {cause}") from error
