@@ -89,7 +89,8 @@ def test_every_entry_of_the_catalogue_builds():
     catalogue = catalogue_of()
     for name in catalogue.method_names():
         (variant,) = catalogue.variants(name)
-        assert hasattr(build(variant.candidates[0]["spec"], 0), "fit")
+        built = build(variant.candidates[0]["spec"], 0)
+        assert hasattr(built, "fit") or hasattr(built, "prepare")
 
 
 def test_a_list_sweeps_unless_it_is_tuned_and_entries_nest():

@@ -81,7 +81,7 @@ def test_a_dataset_that_cannot_be_read_holds_up_no_other(tmp_path):
     datasets = {"broken": {"path": "broken.npz"}}
     project = Project(tmp_path, small_study(datasets=datasets, benchmarks=benchmarks))
     (tmp_path / "broken.npz").write_text("not an array")
-    assert "broken.npz: It is damaged" in project.run(check=False).stderr
+    assert "broken.npz: It could not be read" in project.run(check=False).stderr
     project.run("reports/study/tables/selection.csv", "--config", "partial=true")
     statuses = project.table().groupby("dataset").status.agg(set)
     assert statuses.to_dict() == {"broken": {"missing"}, "iris_bundled": {"ok"}}

@@ -201,7 +201,7 @@ def test_a_wrapper_is_fitted_for_each_classifier_and_a_number_is_scored_by_r2(tm
     assert wine.classifier.tolist() == ["ns", "logistic"]
     assert [model["import"].split(".")[-1] for model in models] == [
         "NearestSubspace",
-        "LogisticRegression",
+        "Logistic",
     ]
 
     numbers = table[table.dataset == "diabetes"]
@@ -232,5 +232,5 @@ def test_a_table_with_text_and_a_folder_of_photographs(tmp_path):
     )
     project = Project(tmp_path, config)
     project.run("reports/study/tables/selection.csv")
-    scores = project.table().query("method == 'all'").groupby("dataset").accuracy.mean()
+    scores = project.table().query("method == 'all_data'").groupby("dataset").accuracy.mean()
     assert (scores > 0.9).to_dict() == {"notes": True, "photos": True}

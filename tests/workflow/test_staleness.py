@@ -166,7 +166,7 @@ def test_a_file_target_notices_new_data(project, target):
 
 def test_editing_a_reader_reads_again_and_refits_nothing(project):
     before, stored = project.table(), stored_files(project)
-    edit(project, "src/handful/datasets/readers/grids.py", "_HEAD_ROWS = 200", "_HEAD_ROWS = 300")
+    edit(project, "src/handful/datasets/readers/grids.py", "HEAD_ROWS = 200", "HEAD_ROWS = 300")
     edit(project, "src/handful/datasets/readers/columns.py", "is the label.", "holds the labels.")
     project.run()
     (new,) = stored_files(project).keys() - stored.keys()
@@ -178,7 +178,7 @@ def test_editing_a_reader_reads_again_and_refits_nothing(project):
 
 def test_an_edit_to_a_reader_hides_no_other_edit(project):
     before = project.table().set_index("method")
-    edit(project, "src/handful/datasets/readers/grids.py", "_HEAD_ROWS = 200", "_HEAD_ROWS = 300")
+    edit(project, "src/handful/datasets/readers/grids.py", "HEAD_ROWS = 200", "HEAD_ROWS = 300")
     edit(project, "densest.py", "np.argsort(spread,", "np.argsort(-spread,")
     project.run("reports/study/tables/selection.csv")
     after = project.table().set_index("method")
@@ -187,7 +187,12 @@ def test_an_edit_to_a_reader_hides_no_other_edit(project):
 
 
 def test_a_reader_that_returns_other_values_reruns_everything_on_them(project):
-    edit(project, "src/handful/datasets/readers/cells.py", "return numbers", "return 2 * numbers")
+    edit(
+        project,
+        "src/handful/datasets/readers/column_types.py",
+        "numbers.values[:,",
+        "2 * numbers.values[:,",
+    )
     project.read()
     assert cells(project.pending(), "fit") == EVERY_METHOD
 
