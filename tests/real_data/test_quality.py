@@ -9,6 +9,7 @@ from support import ROOT
 import handful
 from benchmarks import data, junk
 from benchmarks.quality import clean_set
+from handful.evaluation.copies import copies_in
 
 pytestmark = pytest.mark.real_data
 
@@ -42,6 +43,11 @@ def test_copies_of_photographs_are_found_and_their_pixels_judge_no_label(tmp_pat
     assert np.mean([groups[a] == groups[b] for _, a, b in planted]) >= 0.95
     assert groups.notna().sum() <= 2 * len(planted) + 10
     assert "labels went unchecked" in result.summary
+
+
+def test_people_of_one_age_and_weight_but_another_job_are_no_copies():
+    groups = copies_in(handful.load_dataset("adult_test")).groups
+    assert len(groups) - len(set(groups)) == 6  # The rows that repeat another.
 
 
 def test_the_turns_of_an_object_are_no_duplicates():

@@ -96,12 +96,14 @@ def find_copies(X: Floats, y: Indices, given: Array | None = None) -> Copies:
     rows = np.unique(equals)
     first, second = edited_copies(take_rows(measurements(X), rows))
     edits = Links(rows[first], rows[second], np.full(len(first), _GROUP_RATIO))
-    # The search leaves out the yes-or-no columns. A copy may differ in two categories, not in all.
+    # The search leaves out the yes-or-no columns. An edit may change two categories, not all; and
+    # rows whose numbers are merely close are others if they differ in any.
     flags = X[:, is_two_valued(X)]
     most = max(_CHANGED_FLAGS, flags.shape[1] / 10)
+    limits = (most if flags.shape == X.shape else 0, most)
     found = [
-        pairs.where((flags[pairs.first] != flags[pairs.second]).sum(axis=1) <= most)
-        for pairs in (links, edits)
+        pairs.where((flags[pairs.first] != flags[pairs.second]).sum(axis=1) <= limit)
+        for pairs, limit in zip((links, edits), limits, strict=True)
     ]
     return Copies.of(equals, is_ordinary, found, y)
 
