@@ -43,7 +43,7 @@ def read_sheets(sheets: Any, dataset: Dataset, rows: Indices, label: str | None)
     Only the names of files are looked for outside `rows`.
     """
     sheets = [] if sheets is None else sheets if isinstance(sheets, list | tuple) else [sheets]
-    found = {}
+    found: dict[int, str] = {}
     for sheet in sheets:
         with reading(path) if (path := path_of(sheet)) else _in_memory():
             entries = _joined_labels(_cells(sheet, None), dataset, rows, label)

@@ -47,7 +47,7 @@ def looks_numeric(cells: pd.Series) -> pd.Series:
 
 def decimal_mark(cells: pd.DataFrame) -> bool | None:
     """Say whether a table has decimal commas, if its columns that read one way only agree."""
-    marks = set()
+    marks = set[bool]()
     for _, column in cells.select_dtypes("string").items():
         if len(marks) > 1 or not some(column).str.contains("[.,]").any():
             continue
