@@ -22,7 +22,7 @@ def test_a_long_video_is_thinned_and_keeps_its_times(tmp_path, monkeypatch):
     assert dataset.ids[1] == "0:00:00.160"
 
 
-def write(path, *, options=None, prepare=lambda stream: None, damaged=None):
+def write(path, *, options=None, prepare=lambda stream: None):
     with av.open(path, "w") as file:
         file.metadata["title"] = "cafe!"
         stream = file.add_stream("libx264", rate=25, options=options or {})
@@ -30,14 +30,15 @@ def write(path, *, options=None, prepare=lambda stream: None, damaged=None):
         prepare(stream)
         frames = [av.VideoFrame.from_ndarray(CORNER | i, format="rgb24") for i in range(0, 96, 8)]
         packets = [packet for frame in [*frames, None] for packet in stream.encode(frame)]
-        if damaged:
-            packets[damaged].update(b"\xff" * packets[damaged].size)
         file.mux(packets)
     return path
 
 
 def test_a_damaged_frame_is_passed_over_with_a_note(tmp_path):
-    dataset = read(write(tmp_path / "a.mp4", options={"g": "1"}, damaged=5))
+    with av.open(path := write(tmp_path / "a.mp4", options={"g": "1"})) as file:
+        packet = bytes(list(file.demux())[5])
+    path.write_bytes(path.read_bytes().replace(packet, b"\xff" * len(packet)))
+    dataset = read(path)
     assert (len(dataset), dataset.notes[1]) == (11, "1 frame(s) could not be decoded.")
     assert dataset.times[-1] == pytest.approx(11 / 25)
 

@@ -217,10 +217,10 @@ def test_a_wrapper_is_fitted_for_each_classifier_and_a_number_is_scored_by_r2(tm
 
 def test_a_table_with_text_and_a_folder_of_photographs(tmp_path):
     """The stored datasets carry their text, and the way to their original images."""
-    rng, labels = np.random.default_rng(0), ["food", "pets"] * 10
+    rng, labels = np.random.default_rng(0), ["food", "pets"] * 30
     words = {"food": ["pizza", "soup", "cake"], "pets": ["dog", "kitten", "parrot"]}
-    texts = [f"my {rng.choice(words[label])} number {n}" for n, label in enumerate(labels)]
-    table = pd.DataFrame({"note": texts, "shop": list("aabb") * 5, "label": labels})
+    texts = [f"my {rng.choice(words[label])} is lovely ({n})" for n, label in enumerate(labels)]
+    table = pd.DataFrame({"note": texts, "shop": list("aabb") * 15, "label": labels})
     table.to_csv(tmp_path / "notes.csv", index=False)
     for number, photo in enumerate(load_sample_images().images * 2):
         (folder := tmp_path / "photos" / str(number % 2)).mkdir(parents=True, exist_ok=True)
