@@ -67,3 +67,23 @@ def test_a_loss_of_the_control_is_stated():
     text = next(ranking_blocks(rows, "nn", "under NN")).text
     assert "d is number 4" in text
     assert "above 0 of the rest, and below 3" in text
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_wilcoxon_is_exact_on_many_datasets_with_ties(seed):
+    leads = np.random.default_rng(seed).integers(-2, 5, 16)
+    ranks = stats.rankdata(np.abs(leads[leads != 0]))
+    signs = np.array(list(product([-1, 1], repeat=len(ranks))))
+    exact = np.mean(np.abs(signs @ ranks) >= abs(np.sign(leads[leads != 0]) @ ranks))
+    scores = pd.DataFrame({"a": leads / 100, "b": 0.0})
+    assert Comparison(scores).against("a").p["b"] == pytest.approx(exact)
+
+
+def test_five_wins_and_nine_ties_are_not_significant():
+    scores = pd.DataFrame({"a": [1, 2, 3, 4, 5] + [0] * 9, "b": 0})
+    assert Comparison(scores).against("a").p["b"] == 2 / 2**5
+
+
+def test_one_large_loss_does_not_turn_nineteen_wins_around():
+    rows = tidy(pd.DataFrame({"a": [*np.linspace(0.81, 0.82, 19), 0.1], "b": 0.8}))
+    assert "above 1 of the rest, and below 0" in next(ranking_blocks(rows, "nn", "under NN")).text

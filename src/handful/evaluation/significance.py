@@ -41,10 +41,30 @@ class Comparison:
         return int(np.floor(np.log2(2 * (self.scores.shape[1] - 1) / ALPHA))) + 1
 
     def against(self, control: str) -> pd.DataFrame:
-        """Return the control's mean lead, wins and losses, and two-sided Holm-corrected p."""
+        """Return the control's mean lead, wins and losses, and two-sided Holm-corrected p.
+
+        `signed_ranks` is what the test weighs. Its sign is the direction, which one large loss
+        can make the opposite of the mean's.
+        """
         leads = self.scores.drop(columns=control).rsub(self.scores[control], axis=0).round(10)
-        p = leads.apply(lambda lead: stats.wilcoxon(lead).pvalue if lead.any() else 1.0)
+        p = leads.apply(_wilcoxon_p)
         ascending = p.sort_values(kind="stable")
         holm = (ascending * np.arange(len(p), 0, -1)).cummax().clip(upper=1)
         columns = {"lead": leads.mean(), "wins": (leads > 0).sum(), "losses": (leads < 0).sum()}
-        return pd.DataFrame(columns).assign(p=holm)
+        signed_ranks = leads.apply(lambda lead: _signed_ranks(lead).sum())
+        return pd.DataFrame(columns).assign(signed_ranks=signed_ranks, p=holm)
+
+
+def _signed_ranks(leads: pd.Series) -> pd.Series:
+    leads = leads[leads != 0]
+    return leads.abs().rank() * np.sign(leads)
+
+
+def _wilcoxon_p(leads: pd.Series) -> float:
+    """Exact, with ties too, where SciPy turns to the normal approximation past 13 datasets."""
+    ranks = (2 * _signed_ranks(leads)).astype(int)  # Tied ranks end in a half.
+    chances = np.ones(1)  # Of each sum of the positive ranks, if signs are drawn at random.
+    for rank in ranks.abs():
+        chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
+    smaller = min(ranks[ranks > 0].sum(), -ranks[ranks < 0].sum())
+    return float(min(1, 2 * chances[: smaller + 1].sum()))

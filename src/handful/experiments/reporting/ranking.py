@@ -85,7 +85,7 @@ def _finding(comparison: Comparison, control: str, setting: str) -> str:
             f"{comparison.datasets_needed}."
         )
     significant = tests[tests.p < ALPHA]
-    better, worse = (significant.lead > 0).sum(), (significant.lead < 0).sum()
+    better, worse = (significant.signed_ranks > 0).sum(), (significant.signed_ranks < 0).sum()
     return f"{text} {control} is significantly above {better} of the rest, and below {worse}."
 
 
