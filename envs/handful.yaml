@@ -23,12 +23,14 @@ dependencies:
   - nbclient
   - openpyxl
   - pillow
-  - pooch
+  - platformdirs
   - psutil
   - pyarrow
   - pydantic
   - pyyaml
+  - requests
   - safetensors
+  - tenacity
   - threadpoolctl
   - tokenizers
   - tqdm

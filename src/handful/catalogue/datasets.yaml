@@ -225,10 +225,12 @@ satimage:
     - name: sat.trn
       checksum: sha256:e896dc88a960fa2404160fc4c3cb3dc53fcf4afd80ba920bf2d261bd42d12613
       urls:
+        - https://archive.ics.uci.edu/static/public/146/statlog+landsat+satellite.zip#sat.trn
         - https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/satimage/sat.trn
     - name: sat.tst
       checksum: sha256:4b9167b8a92baafafed7c8809aef86d0683a5e685c19d98d119fa6974f0f2479
       urls:
+        - https://archive.ics.uci.edu/static/public/146/statlog+landsat+satellite.zip#sat.tst
         - https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/satimage/sat.tst
   options: {format: csv, label: -1}
   layout: "space-separated; label last; 36 features; standard split 4,435 / 2,000"
@@ -266,6 +268,7 @@ wdbc:
     - name: wdbc.data
       checksum: sha256:d606af411f3e5be8a317a5a8b652b425aaf0ff38ca683d5327ffff94c3695f4a
       urls:
+        - https://archive.ics.uci.edu/static/public/17/breast+cancer+wisconsin+diagnostic.zip#wdbc.data
         - https://archive.ics.uci.edu/ml/machine-learning-databases/breast-cancer-wisconsin/wdbc.data
   options: {label: 2, ignore: [1]}
   layout: "CSV; an id, the label, then 30 features; 569 rows"

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pooch
+import platformdirs
 
 from handful.core.linear import unit_rows
 from handful.core.progress import progress, progress_bar
@@ -52,7 +52,7 @@ def embedded(
 
 def _connect() -> sqlite3.Connection:
     """Without a cache that can be used, everything is computed."""
-    folder = Path(os.environ.get("HANDFUL_CACHE") or pooch.os_cache("handful"))
+    folder = Path(os.environ.get("HANDFUL_CACHE") or platformdirs.user_cache_dir("handful"))
     try:
         folder.mkdir(parents=True, exist_ok=True)
         cache = sqlite3.connect(folder / "embeddings.sqlite", timeout=120)
