@@ -1,4 +1,9 @@
-# Handful's workflow. handful.experiments.workflow.plan decides what runs; the rules say how.
+# Handful's workflow: download, read, features, fit, evaluate, table, figure, index.
+#
+# Each measurement is a file under data/, named by a hash of all that it depends on. Starting Python
+# costs more than most measurements, so a job makes a batch of them: it reads a worklist, stores
+# what is missing as it goes, and leaves a flag. The plan writes the worklists, and keeps the flags
+# true to what is stored. docs/workflow.md says more.
 
 import sys
 from pathlib import Path
@@ -6,9 +11,12 @@ from pathlib import Path
 from snakemake.utils import min_version
 
 from handful.core.errors import InputError
-from handful.experiments.workflow.plan import Plan
-from handful.experiments.workflow.resources import Resources as JobResources  # Snakemake has one.
 from handful.experiments.studies.registry import STUDIES
+from handful.experiments.workflow import resources as asks
+from handful.experiments.workflow.closing import closing_message
+from handful.experiments.workflow.config import run_name
+from handful.experiments.workflow.plan import Plan
+from handful.experiments.workflow.worklists import read_worklist
 
 min_version("9.20")
 
@@ -19,44 +27,54 @@ configfile: Path(workflow.basedir, "config", "config.yaml")
 report: "reports/captions/workflow.rst"
 
 
-try:
-    plan = Plan(config, workflow.config_settings.configfiles)
-except InputError as error:
-    sys.exit(f"Configuration error: {error}")
-requests = JobResources(plan)
+RUN = run_name(config, workflow.config_settings.configfiles)
+JOBS, REPORT = f"data/jobs/{RUN}", f"reports/{RUN}"
 
 
-include: "rules/common.smk"
+pathvars:
+    jobs=JOBS,
+    report=REPORT,
+    logs=f"data/logs/{RUN}",
+
+
+wildcard_constraints:
+    study="|".join(STUDIES),
+    dataset="[^/]+",
+    features="[^/]+",
+    batch=r"\d+",
+
+
+# A job on a cluster reads this file again, and needs only its worklist.
+plan, studies = None, []
+if workflow.is_main_process:
+    try:
+        plan = Plan(
+            config, workflow.config_settings.configfiles, workflow.resource_settings.cores or 1
+        )
+        plan.post()
+    except InputError as error:
+        sys.exit(f"Error: {error}")
+    studies = plan.studies
 
 
 rule all:
     default_target: True
     input:
-        goal(plan.studies),
+        "<report>/index.html",
 
 
+include: "rules/common.smk"
 include: "rules/data.smk"
-include: "rules/cells.smk"
+include: "rules/measure.smk"
 include: "rules/report.smk"
 include: "rules/extras.smk"
 
 
-for study in ["figures", *plan.studies]:
-
-    rule:
-        name:
-            study
-        input:
-            goal(plan.studies if study == "figures" else [study]),
-
-
 onstart:
-    # Snakemake's rate limiter leaves a recurring timer behind for each finished job, which in a
-    # long run takes much of a core. Its default of 100 jobs a second limits nothing here.
-    limiter = getattr(workflow.scheduler, "job_rate_limiter", None)
-    if limiter and limiter.max_jobs >= 100 * limiter.timespan:
-        workflow.scheduler.job_rate_limiter = None
+    forced = workflow.dag_settings
+    plan.forget_failures({"fit", "evaluate"} if forced.forceall else forced.forcerun)
 
 
 onsuccess:
-    print(plan.closing_message(workflow.dag_settings.targets), file=sys.stderr)
+    report = read_worklist(f"{JOBS}/index.json")
+    print(closing_message(report, workflow.dag_settings.targets), file=sys.stderr)

@@ -11,10 +11,10 @@ from time import perf_counter, process_time
 from typing import Any, NamedTuple
 
 import numpy as np
+from handful.experiments.workflow.guard import run_guarded
 
 from handful.core.threads import thread_count
 from handful.evaluation.trial import Outcome
-from handful.experiments.workflow.guard import run_guarded
 
 _PEERS = Path(__file__).parents[1] / ".venv-peers" / "bin" / "python"
 

@@ -1,40 +1,34 @@
-def once_read(inputs, studies, stamps):
-    """The input function of a job whose key is known only when its studies' data has been read.
-
-    Until then it asks for the readings and for what can run already, and Snakemake calls it again
-    after each. It names them itself: behind `checkpoints.read.get`, an existing output would pass
-    for fresh and nothing would be read.
-    """
-
-    def paths(wildcards):
-        unread = plan.unread(studies(wildcards))
-        return inputs(wildcards) + (unread or stamps(wildcards))
-
-    return paths
+# Input functions. Those of jobs that may run on a cluster read a worklist, not the plan.
 
 
-def study_inputs(rule):
-    return once_read(
-        plan.inputs(rule),
-        lambda wildcards: [wildcards.name],
-        lambda wildcards: plan.stamps([wildcards.name], rule),
-    )
+def raw_files(wildcards):
+    """A download, or the user's own files. Their content is in the key, so their times are not."""
+    return ancient(read_worklist(f"{JOBS}/datasets/{wildcards.dataset}/read.json")["needs"])
 
 
-def shown_studies(_):
-    return plan.shown(workflow.dag_settings.targets)
+def readings(wildcards):
+    """A benchmark's dataset, and any that its foreign images come from."""
+    if plan:  # Snakemake asks again after each `read`, whose content the later keys start from.
+        plan.update()
+    return read_worklist(f"{JOBS}/{wildcards.study}/{wildcards.dataset}/features.json")["needs"]
 
 
-def index_inputs():
-    return once_read(
-        lambda _: [plan.section(study) for study in shown_studies(_)],
-        shown_studies,
-        lambda _: plan.stamps(["index"]),
-    )
+def environments(wildcards):
+    batch = "{study}/{dataset}/{features}/{batch}".format(**wildcards)
+    return ancient(read_worklist(f"{JOBS}/{batch}/fit.json")["needs"])
 
 
-def goal(studies):
-    """The page, and the stamps of all that it shows."""
-    return once_read(
-        lambda _: [plan.index], shown_studies, lambda _: plan.stamps([*studies, "index"])
-    )
+def measurements(wildcards):
+    """A study's readings, splits, fits and scores. How they are batched depends on the readings."""
+    plan.update()
+    return plan.needs(wildcards.study)
+
+
+def tidy_table(wildcards):
+    """The run's own; or, for a redraw, any that the configuration names."""
+    section = read_worklist(f"{JOBS}/{wildcards.study}/figure.json")
+    return section["tables"][:1] if section["has_results"] else section["tables"]
+
+
+def tidy_tables(wildcards):
+    return [plan.reports.tables(study)[0] for study in studies]

@@ -1,73 +1,50 @@
 rule download:
-    """Fetch and verify a dataset's files. On a cluster this stays on the login node."""
+    """Fetch and verify a dataset's files, into data/raw/. On a cluster it stays on the login node."""
     input:
-        plan.inputs("download"),
+        worklist=ancient("<jobs>/datasets/{dataset}/download.json"),
     output:
-        directory(plan.output("download")),
+        done="<jobs>/datasets/{dataset}/download.done",
     log:
-        "data/logs/download/{name}.log",
+        "<logs>/datasets/{dataset}/download.log",
     localrule: True
     conda:
         "../envs/handful.yaml"
-    params:
-        order=plan.order("download"),
     script:
-        "../scripts/job.py"
+        "../scripts/download_files.py"
 
 
 checkpoint read:
-    """Read a dataset into one form, whatever its files are. Later keys depend on the result."""
+    """Read a dataset into one form, in data/datasets/. Later keys start from its content."""
     input:
-        plan.inputs("read"),
+        files=raw_files,
+        worklist=ancient("<jobs>/datasets/{dataset}/read.json"),
     output:
-        plan.output("read"),
+        done="<jobs>/datasets/{dataset}/read.done",
     log:
-        "data/logs/read/{name}.log",
+        "<logs>/datasets/{dataset}/read.log",
     conda:
         "../envs/handful.yaml"
     resources:
-        mem_mb=requests.memory("read"),
-        runtime=requests.minutes("read"),
-    params:
-        order=plan.order("read"),
+        mem_mb=asks.memory("read"),
+        runtime=asks.minutes("read"),
     script:
-        "../scripts/job.py"
-
-
-rule split:
-    """Draw the training and test rows that all methods share, and contaminate them."""
-    input:
-        plan.inputs("split"),
-    output:
-        plan.output("split"),
-    log:
-        "data/logs/split/{name}.log",
-    conda:
-        "../envs/handful.yaml"
-    resources:
-        mem_mb=requests.memory("split"),
-        runtime=requests.minutes("split"),
-    params:
-        order=plan.order("split"),
-    script:
-        "../scripts/job.py"
+        "../scripts/read_dataset.py"
 
 
 rule features:
-    """Compute a feature set, fitting only on each split's training rows."""
+    """Draw the splits that all methods share, and fit the features on each one's training rows."""
     input:
-        plan.inputs("features"),
+        datasets=readings,
+        worklist=ancient("<jobs>/{study}/{dataset}/features.json"),
     output:
-        plan.output("features"),
+        done="<jobs>/{study}/{dataset}/features.done",
     log:
-        "data/logs/features/{name}.log",
+        "<logs>/{study}/{dataset}/features.log",
     conda:
         "../envs/handful.yaml"
-    threads: requests.threads("features")
+    threads: asks.threads("features")
     resources:
-        mem_mb=requests.memory("features"),
-        runtime=requests.minutes("features"),
-    params:
-        order=plan.order("features"),
+        mem_mb=asks.memory("features"),
+        runtime=asks.minutes("features"),
     script:
-        "../scripts/job.py"
+        "../scripts/compute_features.py"

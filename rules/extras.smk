@@ -1,11 +1,23 @@
+from handful.experiments.reporting.schema import tables_in
+from handful.experiments.studies.registry import section_path
+from handful.experiments.workflow.fingerprints import code_digest
+
+CODE, PUBLISHED = "handful.experiments.workflow.jobs", "reports/published"
+
+
+rule archive:
+    input:
+        "<report>/archive.zip",
+
+
 rule notebook:
     input:
-        f"{plan.folder}/explore.ipynb",
+        "<report>/explore.ipynb",
 
 
 rule compare:
     input:
-        f"{plan.folder}/comparison.md",
+        "<report>/comparison.md",
 
 
 rule docs:
@@ -15,54 +27,75 @@ rule docs:
         "docs/performance.md",
 
 
-rule explore:
-    """Execute the notebook on this run's tables."""
+rule pack:
+    """Pack the tables, figures, picks, configuration and the user's code for a journal."""
     input:
-        Path(workflow.basedir, "reports", "explore.ipynb"),
-        plan.inputs("explore"),
+        page="<report>/index.html",
+        worklist="<jobs>/index.json",
     output:
-        f"{plan.folder}/explore.ipynb",
+        archive="<report>/archive.zip",
     log:
-        f"data/logs/explore/{plan.config.run}.log",
+        "<logs>/pack.log",
     localrule: True
     conda:
         "../envs/handful.yaml"
     params:
-        order=plan.order("explore"),
+        code=lambda _: code_digest([f"{CODE}.archiving.pack"]),
     script:
-        "../scripts/job.py"
+        "../scripts/pack_archive.py"
+
+
+rule explore:
+    """Execute the notebook on this run's tables."""
+    input:
+        notebook=Path(workflow.basedir, "reports", "explore.ipynb"),
+        tables=tidy_tables,
+    output:
+        notebook="<report>/explore.ipynb",
+    log:
+        "<logs>/explore.log",
+    localrule: True
+    conda:
+        "../envs/handful.yaml"
+    script:
+        "../scripts/execute_notebook.py"
 
 
 rule comparison:
     """Compare this run's tables with the published ones, timings aside."""
     input:
-        plan.inputs("comparison"),
+        tables=tidy_tables,
+        earlier=lambda _: [path for s in studies for path in tables_in(plan.config.compare_with, s)],
     output:
-        f"{plan.folder}/comparison.md",
+        comparison="<report>/comparison.md",
     log:
-        f"data/logs/comparison/{plan.config.run}.log",
+        "<logs>/comparison.log",
     localrule: True
     conda:
         "../envs/handful.yaml"
     params:
-        order=plan.order("comparison"),
+        studies=studies,
+        earlier=lambda _: plan.config.compare_with,
+        code=lambda _: code_digest([f"{CODE}.comparing.compare"]),
     script:
-        "../scripts/job.py"
+        "../scripts/compare_tables.py"
 
 
 rule page:
     """Fill a page of the manual from the published tables."""
     input:
-        "docs/templates/{page}.md.jinja",
-        plan.inputs("page"),
+        template="docs/templates/{page}.md.jinja",
+        tables=lambda _: sorted(Path(PUBLISHED).rglob("*.csv*")),
     output:
-        "docs/{page}.md",
+        page="docs/{page}.md",
     log:
-        "data/logs/page/{page}.log",
+        "<logs>/pages/{page}.log",
     localrule: True
     conda:
         "../envs/handful.yaml"
     params:
-        order=plan.order("page"),
+        published=lambda _: PUBLISHED,
+        wrapped=lambda _: plan.reports.wrapped,
+        code=lambda _: code_digest([f"{CODE}.documents.fill", *map(section_path, STUDIES)]),
     script:
-        "../scripts/job.py"
+        "../scripts/fill_page.py"

@@ -1,108 +1,101 @@
-rule stamp:
-    """Mark the key of a table or page, in place of any earlier one."""
+rule table:
+    """Gather a study's measurements, one per row, and any table of details beside it."""
+    input:
+        unpack(measurements),
+        worklist="<jobs>/{study}/table.json",
     output:
-        f"{plan.folder}/sections/keys/{{job}}/{{key}}",
+        table="<report>/tables/{study}.csv",
     log:
-        f"data/logs/stamp/{plan.config.run}/{{job}}/{{key}}.log",
+        "<logs>/{study}/table.log",
     localrule: True
     conda:
         "../envs/handful.yaml"
-    shell:
-        'rm -f "$(dirname {output:q})"/* 2>{log:q} && touch {output:q}'
-
-
-rule table:
-    """Gather a study's measurements, one per row."""
-    input:
-        study_inputs("table"),
-    output:
-        f"{plan.folder}/tables/{{name}}.csv",
-    log:
-        f"data/logs/table/{plan.config.run}/{{name}}.log",
-    wildcard_constraints:
-        name="|".join(name for name in STUDIES if not STUDIES[name].has_details),
-    conda:
-        "../envs/handful.yaml"
-    resources:
-        mem_mb=requests.memory("table"),
-        runtime=requests.minutes("table"),
-    params:
-        order=plan.order("table"),
     script:
-        "../scripts/job.py"
-
-
-use rule table as table_with_details with:
-    output:
-        f"{plan.folder}/tables/{{name}}.csv",
-        f"{plan.folder}/tables/{{name}}_details.csv",
-    wildcard_constraints:
-        name="|".join(name for name in STUDIES if STUDIES[name].has_details),
-
-
-rule section:
-    """Draw a study's figures and format its tables."""
-    input:
-        study_inputs("section"),
-    output:
-        plan.section("{name}"),
-        report(
-            directory(f"{plan.folder}/figures/{{name}}"),
-            patterns=["{figure}.png"],
-            caption="../reports/captions/figure.rst",
-            category="{name}",
-            labels={"figure": "{figure}"},
-        ),
-        directory(f"{plan.folder}/tables/{{name}}"),
-    log:
-        f"data/logs/section/{plan.config.run}/{{name}}.log",
-    wildcard_constraints:
-        name="|".join(STUDIES),
-    conda:
-        "../envs/handful.yaml"
-    resources:
-        mem_mb=requests.memory("section"),
-        runtime=requests.minutes("section"),
-    params:
-        order=plan.order("section"),
-    script:
-        "../scripts/job.py"
+        "../scripts/gather_table.py"
 
 
 rule figure:
-    """Draw one figure alone."""
+    """Fill figures/{study}/ and tables/{study}/. As outputs they would lose the user's files."""
     input:
-        study_inputs("figure"),
+        table=tidy_table,
+        worklist="<jobs>/{study}/figure.json",
     output:
-        f"{plan.folder}/figures/{{name}}/{{figure}}.{{format,pdf|png|svg}}",
+        section="<report>/sections/{study}.json",
+        previews=report(
+            directory("<jobs>/{study}.figures"),
+            patterns=["{figure}.png"],
+            caption="../reports/captions/figure.rst",
+            category="{study}",
+            labels={"figure": "{figure}"},
+        ),
     log:
-        f"data/logs/figure/{plan.config.run}/{{name}}/{{figure}}.{{format}}.log",
-    wildcard_constraints:
-        name="|".join(STUDIES),
+        "<logs>/{study}/figure.log",
     conda:
         "../envs/handful.yaml"
     resources:
-        mem_mb=requests.memory("figure"),
-        runtime=requests.minutes("figure"),
-    params:
-        order=plan.order("figure"),
+        mem_mb=asks.memory("figure"),
+        runtime=asks.minutes("figure"),
     script:
-        "../scripts/job.py"
+        "../scripts/draw_section.py"
+
+
+rule one_figure:
+    """Draw one figure alone."""
+    input:
+        table=tidy_table,
+        worklist="<jobs>/{study}/figure.json",
+    output:
+        figure="<report>/figures/{study}/{figure}.{format,pdf|png|svg}",
+    log:
+        "<logs>/{study}/figure/{figure}.{format}.log",
+    conda:
+        "../envs/handful.yaml"
+    resources:
+        mem_mb=asks.memory("figure"),
+        runtime=asks.minutes("figure"),
+    script:
+        "../scripts/draw_one_figure.py"
 
 
 rule index:
-    """Join the sections into one page."""
+    """Join the sections into one page, and describe the run."""
     input:
-        index_inputs(),
+        sections=expand("<report>/sections/{study}.json", study=studies),
+        worklist="<jobs>/index.json",
     output:
-        f"{plan.folder}/index.html",
-        f"{plan.folder}/failed.txt",
+        page="<report>/index.html",
+        config="<report>/config.yaml",
+        description="<report>/run.json",
+        failed="<report>/failed.txt",
     log:
-        f"data/logs/index/{plan.config.run}.log",
+        "<logs>/index.log",
     localrule: True
     conda:
         "../envs/handful.yaml"
-    params:
-        order=plan.order("index"),
     script:
-        "../scripts/job.py"
+        "../scripts/write_index.py"
+
+
+rule figures:
+    input:
+        rules.index.output,
+
+
+# A study as a target builds its section, and a page of whichever sections are up to date.
+for study in studies:
+
+    rule:
+        name:
+            study
+        input:
+            section=f"<report>/sections/{study}.json",
+            worklist="<jobs>/index.json",
+        output:
+            done=f"<jobs>/{study}/index.done",
+        log:
+            f"<logs>/{study}/index.log",
+        localrule: True
+        conda:
+            "../envs/handful.yaml"
+        script:
+            "../scripts/write_index.py"

@@ -12,14 +12,7 @@ latency-wait: 60
 local-cores: 2
 cores: 4 # The most that one submission asks for.
 
-# Most jobs take seconds, less than a scheduler needs to start one.
+# A batch's scores follow its fits in one submission. A failure there loses nothing that is stored.
 groups:
-  split: data
-  features: data
-  fit: cells
-  evaluate: cells
-  table: sections
-  table_with_details: sections
-  section: sections
-group-components:
-  cells: 8
+  fit: measure
+  evaluate: measure

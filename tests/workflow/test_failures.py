@@ -7,10 +7,10 @@ import time
 
 import psutil
 import pytest
+from handful.experiments.workflow.guard import run_guarded
 from support import Project, small_study, without_timings
 
 from handful.evaluation.trial import Outcome
-from handful.experiments.workflow.guard import run_guarded
 
 METHODS = """
 import ctypes, os, time

@@ -1,6 +1,7 @@
 from types import SimpleNamespace
 
 from handful.experiments.workflow.graph import Graph, Job
+
 from handful.experiments.workflow.resources import Resources
 
 

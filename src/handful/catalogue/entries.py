@@ -1,5 +1,6 @@
 """The shape of the catalogue's entries. docs/configuration.md describes every key."""
 
+import shlex
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -32,6 +33,12 @@ def typed(value: Any) -> Any:
             except ValueError:
                 continue
     return _WORDS.get(value, value) if isinstance(value, str) else value
+
+
+def _as_line(command: Any) -> Any:
+    """Take a list of words too, and refuse a quotation that is not closed."""
+    line = shlex.join(map(str, command)) if isinstance(command, list) else command
+    return line if not isinstance(line, str) or shlex.split(line) else None
 
 
 # Names become parts of paths and commands.
@@ -68,6 +75,9 @@ class Strict(BaseModel):
 class Method(Strict):
     extends: Name | None = None
     import_path: str | None = Field(None, alias="import")
+    command: Annotated[str | None, BeforeValidator(_as_line)] = None
+    sources: list[str] = []
+    conda: str | None = None
     params: Parameters = {}
     tune: list[str] = []
     tune_for: Name = "nn"

@@ -1,6 +1,7 @@
 """Turns the import paths and specifications of a configuration into objects."""
 
 import sys
+from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
@@ -11,7 +12,8 @@ from typing import Any, TypeAlias
 
 from handful.core.errors import InputError, unknown
 
-# {"import": path, "params": {...}}; a parameter may itself be a specification.
+# {"import": path, "params": {...}}; a parameter may itself be a specification. That of a
+# program also has "command".
 Spec: TypeAlias = dict[str, Any]
 # Loaded by name, so that only the results of functions depend on its code.
 FUNCTION_WRAPPER = "handful.FunctionSelector"
@@ -19,6 +21,13 @@ FUNCTION_WRAPPER = "handful.FunctionSelector"
 
 def is_spec(value: Any) -> bool:
     return isinstance(value, dict) and "import" in value
+
+
+def nested_specs(spec: Spec) -> Iterator[Spec]:
+    """Yield a specification and all those inside it."""
+    yield spec
+    for value in filter(is_spec, spec["params"].values()):
+        yield from nested_specs(value)
 
 
 def split_path(path: str) -> tuple[str, str]:
@@ -57,6 +66,8 @@ def build(spec: Spec, seed: int) -> Any:
     """Make an estimator. Whatever takes a `random_state` and was given none gets `seed`."""
     maker = load(spec["import"])
     params = {name: build(v, seed) if is_spec(v) else v for name, v in spec["params"].items()}
+    if command := spec.get("command"):
+        return maker(command["line"], command["environment"], params, seed)
     if not isclass(maker):
         return load(FUNCTION_WRAPPER)(maker, kwargs=params, random_state=seed)
     if "random_state" in signature(maker).parameters:

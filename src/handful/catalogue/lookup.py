@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 
 import yaml
 
+from handful.catalogue.commands import command_spec
 from handful.catalogue.entries import Entries, Method, Source
-from handful.catalogue.loading import FUNCTION_WRAPPER, Spec, is_spec, load
+from handful.catalogue.loading import FUNCTION_WRAPPER, Spec, is_spec, load, nested_specs
 from handful.catalogue.variants import Variant
 from handful.core.errors import InputError, unknown
 from handful.methods.models.table import MODELS, title_of
@@ -56,9 +57,11 @@ class Catalogue:
 
     def code(self, specs: Iterable[Spec]) -> list[str]:
         """List the import paths of all that `build` runs to make these."""
-        paths = [nested["import"] for spec in specs for nested in _nested_specs(spec)]
+        parts = [nested for spec in specs for nested in nested_specs(spec)]
+        paths = [part["import"] for part in parts]
         # Ours are all classes, and importing them would slow every start of Snakemake.
-        theirs = set(paths) - {method.import_path for method in self._our_methods.values()}
+        ours = {method.import_path for method in self._our_methods.values()}
+        theirs = {part["import"] for part in parts if "command" not in part} - ours
         return paths + [FUNCTION_WRAPPER] * any(not isclass(load(path)) for path in theirs)
 
     def feature_steps(self, name: str, default: str) -> list[Spec]:
@@ -96,16 +99,19 @@ class Catalogue:
         if method.tune:
             classifier_spec = self._spec(suited(method.tune_for))
             classifier = _with(classifier_spec, _grid(dict(_list_parameters(classifier_spec)))[0])
+        # [[4, 8]] is how a real list is passed.
+        real = {k: v[0] for k, v in lists.items() if len(v) == 1 and isinstance(v[0], list)}
+        swept = {k: v for k, v in lists.items() if k not in (*method.tune, *real)}
         choices = _grid({key: lists[key] for key in method.tune})
         return [
             Variant(
                 name,
                 method,
                 sweep,
-                [{"choice": c, "spec": _with(spec, sweep | c)} for c in choices],
+                [{"choice": c, "spec": _with(spec, real | sweep | c)} for c in choices],
                 classifier,
             )
-            for sweep in _grid({k: values for k, values in lists.items() if k not in method.tune})
+            for sweep in _grid(swept)
         ]
 
     def _resolve(self, entry: str | Method | dict[str, Any]) -> Method:
@@ -115,8 +121,14 @@ class Catalogue:
         return _merge(self.method(method.extends), method) if method.extends else method
 
     def _spec(self, method: Method, depth: int = 0) -> Spec:
+        if method.import_path and method.command:
+            raise InputError(f"{method.command}: A method has `import` or `command`, not both.")
+        if method.command:
+            return command_spec(method)
         if method.import_path is None:
-            raise InputError("A method needs `import` or `extends`.")
+            raise InputError("A method needs `import`, `command` or `extends`.")
+        if method.sources or method.conda:
+            raise InputError(f"{method.import_path}: `sources` and `conda` go with `command`.")
         if depth > 10:
             raise InputError(f"{method.import_path} is nested inside itself.")
         params = {
@@ -126,15 +138,9 @@ class Catalogue:
         return {"import": method.import_path, "params": params}
 
 
-def _nested_specs(spec: Spec) -> Iterator[Spec]:
-    """Yield a specification and all those inside it."""
-    yield spec
-    for value in filter(is_spec, spec["params"].values()):
-        yield from _nested_specs(value)
-
-
 def _read(name: str) -> dict[str, Any]:
-    return yaml.safe_load(files("handful.catalogue").joinpath(name).read_text(encoding="utf-8"))
+    text = files("handful.catalogue").joinpath(name).read_text(encoding="utf-8")
+    return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
 def _model_entries() -> Iterator[tuple[str, dict[str, Any]]]:
@@ -148,7 +154,7 @@ def _model_entries() -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def _is_entry(value: Any) -> bool:
-    return isinstance(value, dict) and ("import" in value or "extends" in value)
+    return isinstance(value, dict) and not {"import", "command", "extends"}.isdisjoint(value)
 
 
 def _inherit(kind: str, name: str, theirs: Mapping[str, Entry], ours: Mapping[str, Entry]) -> Entry:
@@ -199,7 +205,7 @@ def _with(spec: Spec, values: dict[str, Any]) -> Spec:
 
 def _check_parameters(spec: Spec, where: str) -> None:
     """Import a user's entry, so that a misspelling is refused before any job runs."""
-    for nested in _nested_specs(spec):
+    for nested in (part for part in nested_specs(spec) if "command" not in part):
         try:
             maker = load(nested["import"])
             accepted = signature(maker).parameters

@@ -9,7 +9,7 @@ import handful
 from handful.experiments.studies.registry import STUDIES
 
 _PARALLELISM = ("--cores", "-c", "--jobs", "-j", "--profile")
-_TARGETS = (*STUDIES, "figures", "notebook", "compare", "docs")
+_TARGETS = (*STUDIES, "figures", "notebook", "compare", "archive", "docs")
 
 
 def workflow_folder() -> Path:

@@ -5,7 +5,23 @@ from contextlib import suppress
 from typing import Any
 
 from numba import njit
+from numba.core import event
 from numba.core.caching import FunctionCache
+
+from handful.core import clock
+
+
+class _OffTheClock(event.Listener):
+    """Compiling, or loading compiled code, would be charged to whichever fit came first."""
+
+    def on_start(self, _: Any) -> None:
+        clock.pause()
+
+    def on_end(self, _: Any) -> None:
+        clock.resume()
+
+
+event.register("numba:compiler_lock", _OffTheClock())
 
 
 class _ForgivingCache(FunctionCache):

@@ -1,10 +1,11 @@
 """Scoring a classifier, or a regressor, on a trial's test set."""
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
 from sklearn.base import is_classifier
-from sklearn.metrics import f1_score, r2_score, recall_score
+from sklearn.metrics import r2_score
 
 from handful.core.errors import NotApplicableError
 from handful.core.types import Array
@@ -13,11 +14,16 @@ from handful.evaluation.trial import Outcome, Trial
 
 def scores(truth: Array, predictions: Array) -> dict[str, float]:
     """Return accuracy, and balanced accuracy and macro-F1 over the classes that `truth` holds."""
-    by_class = {"labels": np.unique(truth), "average": "macro", "zero_division": 0}
+    # scikit-learn's checks of the input take longer than scoring a small test set.
+    labels, classes, sizes = np.unique(truth, return_inverse=True, return_counts=True)
+    is_right = truth == predictions
+    right = np.bincount(classes, weights=is_right)
+    predicted = Counter(predictions.tolist())
+    claimed = np.array([predicted[label] for label in labels.tolist()])
     return {
-        "accuracy": float(np.mean(truth == predictions)),
-        "balanced_accuracy": float(recall_score(truth, predictions, **by_class)),
-        "macro_f1": float(f1_score(truth, predictions, **by_class)),
+        "accuracy": float(np.mean(is_right)),
+        "balanced_accuracy": float(np.mean(right / sizes)),
+        "macro_f1": float(np.mean(2 * right / (sizes + claimed))),
     }
 
 

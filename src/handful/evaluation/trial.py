@@ -8,7 +8,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from handful.core.clock import cpu_seconds
 from handful.core.types import Array, Floats, Indices, Mask
+
+OUT_OF_MEMORY = "out of memory"  # The one status that is not stored: more memory may mend it.
+LEFT_FOR_CLASSIFIERS = ("indices", "X_train", "y_train", "X_test")
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,15 @@ class Trial:
         """What folds and random draws keep in proportion: the classes, or all rows as one."""
         return np.zeros(len(self.y), dtype=np.intp) if self.is_number else self.y
 
+    def require_budget(self, kept: int, *, per_class: bool = True) -> None:
+        """Refuse more samples in all than the budget allows. A share may be rounded up."""
+        sizes = np.bincount(self.strata) if per_class else np.array([len(self.y)])
+        if self.budget is not None:
+            is_share = isinstance(self.budget, float)
+            quotas = np.ceil(self.budget * sizes - 1e-9) if is_share else self.budget * (sizes > 0)
+            if kept > quotas.sum():
+                raise ValueError(f"It kept {kept} samples, over its budget of {quotas.sum():.0f}.")
+
     def within(self, train: Indices, test: Indices | None = None) -> "Trial":
         """Train on some of the training rows; test on others of them, or on the same test set."""
         optional = {name: getattr(self, name) for name in ("is_outlier", "groups", "times")}
@@ -58,12 +71,17 @@ class Outcome:
     arrays: dict[str, Array] = field(default_factory=dict)
     details: list[dict[str, Any]] = field(default_factory=list)
 
+    @classmethod
+    def failure(cls, status: str, reason: str) -> "Outcome":
+        return cls({"status": status, "reason": " ".join(reason.split())})
+
     @contextmanager
     def timing(self, name: str = "seconds") -> Iterator[None]:
-        """Measure how long a block takes."""
-        start = perf_counter()
+        """Measure a block's processor time, and its elapsed time as `wall_<name>`."""
+        start, wall_start = cpu_seconds(), perf_counter()
         yield
-        self.measures[name] = perf_counter() - start
+        self.measures[name] = round(cpu_seconds() - start, 6)
+        self.measures[f"wall_{name}"] = round(perf_counter() - wall_start, 6)
 
 
 Protocol: TypeAlias = Callable[[Any, Trial], Outcome]

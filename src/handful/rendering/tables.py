@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 
 _MARKDOWN_SPECIAL = re.compile(r"([\\`*_\[\]<>|$&~#])")
@@ -24,6 +25,13 @@ MISSING = "–"
 
 def formatted(value: float, digits: int = 1) -> str:
     return MISSING if pd.isna(value) else f"{value:.{digits}f}"
+
+
+def significant(value: float, figures: int = 3) -> str:
+    """Keep so many significant figures, without an exponent."""
+    if pd.isna(value):
+        return MISSING
+    return np.format_float_positional(value, figures, fractional=False, trim="-")
 
 
 def flat(cells: pd.DataFrame) -> list[list[str]]:

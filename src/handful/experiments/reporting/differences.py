@@ -5,7 +5,7 @@ import pandas as pd
 
 from handful.experiments.reporting.schema import MEASUREMENT_KEYS
 
-_NOT_MEASURES = r"seconds$|_file$|_record$|title$|^style$|^suite$|^role$|^warnings$|^reason$"
+_NOT_MEASURES = r"seconds$|_file$|_record$|title$|^style$|^suite$|^role$|warnings$|^reason$"
 _ROUNDING = 1e-6
 
 

@@ -25,3 +25,8 @@ def mean_sd(
     table = cells.pivot(index=index, columns=columns, values="cell")
     order = cells.drop_duplicates(keys).set_index(index).index
     return table.reindex(index=order, columns=cells[columns].unique()).fillna(MISSING)
+
+
+def time_unit(rows: pd.DataFrame) -> str:
+    """Name what `seconds` holds. In tables without `wall_seconds` it is the elapsed time."""
+    return "CPU seconds" if "wall_seconds" in rows else "Seconds"

@@ -9,6 +9,7 @@ FIT_KEYS = [
 ]
 MEASUREMENT_KEYS = [*FIT_KEYS, "classifier"]
 SCORES = ["accuracy", "balanced_accuracy", "macro_f1"]
+WORTH_RETRYING = ("failed", "timeout")
 
 
 def tables_in(folder: str | Path, study: str) -> list[str]:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import pandas as pd
 
 from handful.experiments.reporting.blocks import Block, Heading, Table
-from handful.experiments.reporting.means import mean_sd
+from handful.experiments.reporting.means import mean_sd, time_unit
 from handful.experiments.reporting.results import per_fit
+from handful.rendering.tables import significant
 
 
 def classifier_blocks(rows: pd.DataFrame, subject: str) -> Iterator[Block]:
@@ -18,5 +19,5 @@ def classifier_blocks(rows: pd.DataFrame, subject: str) -> Iterator[Block]:
 
 
 def timing_table(rows: pd.DataFrame) -> Table:
-    cells = mean_sd(per_fit(rows), "benchmark_title", "title", "seconds", scale=1, digits=2)
-    return Table("seconds", "Seconds per fit, on the threads that its job was given.", cells)
+    means = per_fit(rows).pivot_table("seconds", "benchmark_title", "title", sort=False)
+    return Table("seconds", f"{time_unit(rows)} per fit.", means.map(significant))

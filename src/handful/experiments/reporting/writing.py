@@ -6,8 +6,11 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from handful.experiments.reporting.blocks import Block, Heading, Paragraph, Plot, Table
 from handful.experiments.reporting.results import Results, per_fit
+from handful.experiments.reporting.schema import WORTH_RETRYING
 from handful.rendering.style import save_figure
 from handful.rendering.tables import as_latex, as_markdown, flat
 
@@ -21,8 +24,8 @@ def write_section(
     study: str, results: Results, blocks: Iterable[Block], figures: Path, tables: Path
 ) -> dict[str, Any]:
     """Fill the two folders, and return the section as plain data."""
-    figures.mkdir()
-    tables.mkdir()
+    figures.mkdir(parents=True)
+    tables.mkdir(parents=True)
     written = []
     for block in blocks:
         if isinstance(block, Plot):
@@ -39,7 +42,7 @@ def write_section(
 
     lost = results.table[results.table.status != "ok"]
     causes = lost.groupby(["benchmark", "method", "classifier", "status", "reason"], sort=False)
-    again = lost[lost.status.isin(["failed", "timeout"])]
+    again = lost[lost.status.isin(WORTH_RETRYING)]
     return {
         "study": study,
         "title": written[0]["text"],
@@ -48,7 +51,7 @@ def write_section(
             f"{study}, {', '.join(filter(None, where))}: {status} ({count}×). {reason}"
             for (*where, status, reason), count in causes.size().items()
         ],
-        "retry": again.scores_file.where(again.scores_file != "", again.fit_file).unique().tolist(),
+        "retry": again.fit_file.unique().tolist(),
     }
 
 
@@ -72,8 +75,22 @@ def _data_blocks(results: Results) -> Iterator[Block]:
     )
     cells["Shaped our defaults (†)"] = groups.shaped_defaults.any().map({True: "yes", False: "no"})
     yield Table("data", "The largest count over the splits. All methods share the splits.", cells)
-    early = results.measured[~results.measured.converged.astype(bool)]
-    if len(early):
-        counts = per_fit(early).groupby("title", sort=False).size()
-        listing = ", ".join(f"{title} ({count})" for title, count in counts.items())
-        yield Paragraph(f"Fits in which a solver stopped early, and which are included: {listing}.")
+    yield from _stopped_early(results.measured)
+
+
+def _stopped_early(rows: pd.DataFrame) -> Iterator[Paragraph]:
+    if "classifier_converged" in rows:
+        early = {
+            "Fits in which the method's solver": per_fit(rows[rows.converged.eq(False)]).title,
+            "Scores for which the classifier's solver": rows.classifier_title[
+                rows.classifier_converged.eq(False)
+            ],
+        }
+    else:  # Older tables do not tell the two apart.
+        titles = per_fit(rows[rows.converged.eq(False)]).title
+        early = {"Fits in which the method's or a classifier's solver": titles}
+    for subject, titles in early.items():
+        if len(titles):
+            counts = titles.value_counts(sort=False).items()
+            listing = ", ".join(f"{title} ({count})" for title, count in counts)
+            yield Paragraph(f"{subject} stopped early, and which are included: {listing}.")

@@ -1,6 +1,9 @@
 """The shape of a configuration. docs/configuration.md describes every key."""
 
-from typing import Annotated, Literal, Self
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, model_validator
 
@@ -9,6 +12,7 @@ from handful.catalogue.entries import Entries, Name, Strict, typed
 Share = Annotated[float, Field(gt=0, lt=1)]
 Budget = Annotated[PositiveInt | Share, BeforeValidator(typed)]
 Kind = Literal["foreign", "labels", "similar_labels", "near_copies", "pixels", "occlusion"]
+FROM_STRANGERS = ("foreign", "occlusion")
 
 
 class Split(Strict):
@@ -52,6 +56,9 @@ class Lineup(Strict):
     classifiers: list[Name] = []
 
 
+TASK_LISTS = [name for name in Lineup.model_fields if name != "classifiers"]
+
+
 class Benchmark(Lineup):
     """One dataset in one study. A list of methods that it states replaces the study's."""
 
@@ -72,6 +79,17 @@ class Benchmark(Lineup):
         if self.headline is not None and self.headline not in self.budgets:
             raise ValueError(f"The headline budget {self.headline} is not among the budgets.")
         return self
+
+    @property
+    def label(self) -> str:
+        return self.name or self.dataset
+
+    @property
+    def sources(self) -> list[str]:
+        """Its dataset, then any that its foreign images come from."""
+        if self.contamination and set(FROM_STRANGERS) & set(self.contamination.kinds):
+            return [self.dataset, self.contamination.foreign]
+        return [self.dataset]
 
 
 class StudyConfig(Lineup):
@@ -95,3 +113,13 @@ class Config(Entries):
     dictionary: StudyConfig = StudyConfig()
     metric: StudyConfig = StudyConfig()
     propagation: StudyConfig = StudyConfig()
+
+
+def run_name(given: Mapping[str, Any], files: Sequence[Any]) -> str:
+    """Name a run after the last configuration file on the command line, unless it says."""
+    if "run" in given or given.get("tables"):
+        return str(given.get("run", "redrawn"))
+    stem = Path(files[-1]).stem if files else "config"
+    if stem == "config" and (not files or Path(files[-1]).parent.name == "config"):
+        return "demo"
+    return re.sub(r"[^A-Za-z0-9-]", "_", stem).strip("_-") or "run"

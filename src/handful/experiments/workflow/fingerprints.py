@@ -5,8 +5,6 @@ imports are read here rather than by grimp, which maps packages but not a user's
 """
 
 import ast
-import hashlib
-import json
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
@@ -14,10 +12,10 @@ from functools import cache
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 import handful
 from handful.catalogue.loading import split_path
+from handful.experiments.workflow.hashing import digest
 
 _PACKAGE = Path(handful.__file__).parent
 _LOOKUP, _NAMED = _PACKAGE / "catalogue" / "lookup.py", ("methods", "datasets")
@@ -25,23 +23,20 @@ _LIBRARY_FOLDERS = {Path(sysconfig.get_path(kind)).resolve() for kind in ("purel
 NUMERICAL_LIBRARIES = ("numpy", "scipy", "scikit-learn")
 
 
-def digest(value: Any) -> str:
-    """Return a short hash of anything that JSON can hold."""
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
-
-
-def derive_seed(*identity: Any) -> int:
-    """Return a seed that depends on nothing but its arguments."""
-    return int(digest(identity), 16) % 2**31
-
-
 def code_digest(paths: Iterable[str]) -> str:
     """Hash the code behind some import paths, and the versions of the libraries that it uses."""
-    return digest(sorted({part for path in paths for part in _closure(path)}))
+    sources = {source for path in paths for source in _closure(path)}
+    return digest(sorted({_parse(s)[0] if isinstance(s, Path) else s for s in sources}))
+
+
+def users_files(paths: Iterable[str]) -> set[Path]:
+    """Return the source files behind some import paths that are neither ours nor a library's."""
+    sources = (source for path in paths for source in _closure(path))
+    return {s for s in sources if isinstance(s, Path) and not s.is_relative_to(_PACKAGE)}
 
 
 @cache
-def _closure(path: str) -> frozenset[str]:
+def _closure(path: str) -> frozenset[Path | str]:
     location, name = split_path(path)
     folder = Path(location).resolve().parent if location.endswith(".py") else None
     pending = [Path(location).resolve()] if folder else list(_locate(location, [name], None))
@@ -54,24 +49,23 @@ def _closure(path: str) -> frozenset[str]:
             if source == _LOOKUP:  # Whoever looks names up, as `select` does, may run any of ours.
                 pending += [f for layer in _NAMED for f in (_PACKAGE / layer).rglob("*.py")]
                 pending += [file.read_text("utf-8") for file in _LOOKUP.parent.glob("*.yaml")]
-    versions = {f"{name}=={metadata.version(name)}" for name in NUMERICAL_LIBRARIES}
-    return frozenset(versions | {_parse(s)[0] if isinstance(s, Path) else s for s in seen})
+    return frozenset(seen | set(map(_pinned, NUMERICAL_LIBRARIES)))
 
 
 @cache
 def _parse(file: Path) -> tuple[str, list[ast.Import | ast.ImportFrom]]:
     tree = ast.parse(file.read_bytes(), filename=file)
-    imports = []
-    for node in ast.walk(tree):
+    imports, nodes = [], list(ast.walk(tree))
+    for node in nodes:
         if isinstance(node, ast.Import | ast.ImportFrom):
             imports.append(node)
         elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
             node.body = node.body[ast.get_docstring(node, clean=False) is not None :]
-    used = [ast.alias(name) for name in _public_names(tree, imports)]
+    used = [ast.alias(name) for name in _public_names(nodes, imports)]
     return digest(ast.dump(tree)), [*imports, ast.ImportFrom("handful", used, 0)]
 
 
-def _public_names(tree: ast.Module, imports: list[ast.Import | ast.ImportFrom]) -> list[str]:
+def _public_names(nodes: list[ast.AST], imports: list[ast.Import | ast.ImportFrom]) -> list[str]:
     """Return what a file takes from the module `handful`, under whatever name it imported it.
 
     A file that passes the module on, to `getattr` or to its own importers, may take anything.
@@ -83,11 +77,12 @@ def _public_names(tree: ast.Module, imports: list[ast.Import | ast.ImportFrom]) 
         for alias in node.names
         if (alias.name if alias.asname else alias.name.partition(".")[0]) == "handful"
     }
-    nodes = list(ast.walk(tree))
+    if not bound:
+        return []
     uses = sum(isinstance(node, ast.Name) and node.id in bound for node in nodes)
     attributes = (node for node in nodes if isinstance(node, ast.Attribute))
     names = [node.attr for node in attributes if getattr(node.value, "id", None) in bound]
-    return ["*"] if bound and (not names or len(names) < uses) else names
+    return ["*"] if not names or len(names) < uses else names
 
 
 @cache
@@ -115,12 +110,21 @@ def _locate(module: str, names: list[str], folder: Path | None) -> Iterator[Path
         yield from _sources(_PACKAGE, module.removeprefix("handful."), names)
     elif top in sys.stdlib_module_names:
         return
-    elif (origin := _origin(top)) is None:
-        yield from _sources(folder, module, names) if folder else ()
-    elif _LIBRARY_FOLDERS.isdisjoint(origin.parents) and "site-packages" not in origin.parts:
+    elif (origin := _origin(top)) and _is_library(origin):
+        yield from map(_pinned, _distributions().get(top, ()))
+    elif folder and (beside := list(_sources(folder, module, names))):
+        yield from beside  # Even if another method's folder has a module of that name.
+    elif origin:
         yield from _sources(origin.parent, module, names)
-    else:
-        yield from (f"{name}=={metadata.version(name)}" for name in _distributions().get(top, ()))
+
+
+def _is_library(origin: Path) -> bool:
+    return not _LIBRARY_FOLDERS.isdisjoint(origin.parents) or "site-packages" in origin.parts
+
+
+@cache
+def _pinned(library: str) -> str:
+    return f"{library}=={metadata.version(library)}"
 
 
 def _sources(root: Path, module: str, names: list[str]) -> Iterator[Path]:

@@ -1,187 +1,124 @@
-"""Everything that the Snakefile needs, worked out from a configuration and what was read."""
+"""Works out a run's jobs from its configuration, what was read, and what is stored."""
 
-import json
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from importlib.resources import files
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from handful.catalogue.commands import ENVIRONMENTS
 from handful.catalogue.lookup import Catalogue
 from handful.core.errors import InputError, unknown
-from handful.datasets.readers.folders import content_digest
-from handful.experiments.reporting.schema import tables_in
-from handful.experiments.studies.registry import STUDIES, section_path
+from handful.experiments.reporting.schema import WORTH_RETRYING, tables_in
+from handful.experiments.studies.registry import STUDIES
+from handful.experiments.workflow.batching import environments_of
+from handful.experiments.workflow.benchmarks import BenchmarkPlan, BenchmarkPlanner
 from handful.experiments.workflow.cells import CellPlanner
-from handful.experiments.workflow.config import Config
-from handful.experiments.workflow.graph import Graph, Job
+from handful.experiments.workflow.config import Benchmark, Config, run_name
+from handful.experiments.workflow.ledger import Job, post
+from handful.experiments.workflow.measurements import fits_of, scores_of
+from handful.experiments.workflow.readings import Readings
+from handful.experiments.workflow.reports import ReportPlanner
+from handful.experiments.workflow.storage import load_result
 
-_DEFAULT_RUN = "demo"
-_PUBLISHED = "reports/published"
+_MOST_CORES = 16
 
 
-class Plan(Graph):
-    """The jobs of a run.
+class Plan:
+    """The jobs of a run. Making it checks the whole configuration, and writes nothing.
 
     Parameters
     ----------
     given : the merged configuration
     files : the configuration files on the command line; the last one names the run
+    cores : those of the run. If it has fewer benchmarks, each job gets several.
     """
 
-    def __init__(self, given: Mapping[str, Any], files: Sequence[Any] = ()) -> None:
-        super().__init__()
-        self.config = config = Config.read({"run": _run_name(files, given.get("tables")), **given})
-        self.folder = f"reports/{config.run}"
-        if self.folder.casefold() in (_PUBLISHED, "reports/captions"):
-            raise InputError(f"No run may write to {self.folder}. Give it another name.")
+    def __init__(self, given: Mapping[str, Any], files: Sequence[Any] = (), cores: int = 1) -> None:
+        self.config = config = Config.read({**given, "run": run_name(given, files)})
+        if config.run.casefold() in ("published", "captions"):
+            raise InputError(f"No run may write to reports/{config.run}. Give it another name.")
         for study in config.studies:
             if study not in STUDIES:
                 raise unknown("study", study, STUDIES)
         self.studies = list(dict.fromkeys(config.studies))
-
-        catalogue = Catalogue(config)
-        self._planner = CellPlanner(config, catalogue, self)
-        names = catalogue.method_names()
-        self._wrapped = {name: inner for name in names if (inner := catalogue.wrapped(name))}
         if config.tables:
             self.studies = [s for s in STUDIES if tables_in(config.tables, s)]
             if not self.studies:
                 raise InputError(f"tables: {config.tables} holds no study's table.")
-        self._stamps: dict[tuple[str, str], str] = {}
-        self._add_reports()
-        self._add_extras()
+
+        catalogue, folder = Catalogue(config), f"data/jobs/{config.run}"
+        measured = [] if config.tables else self.studies
+        self._cells = {s: CellPlanner(s, getattr(config, s), catalogue) for s in measured}
+        self._readings = Readings(catalogue, folder)
+        share = min(_MOST_CORES, cores // max(1, len(list(self._listed()))) or 1)
+        self._planner = BenchmarkPlanner(config, catalogue, self._readings, folder, share)
+        credits = {study: cells.credits() for study, cells in self._cells.items()}
+        self.reports = ReportPlanner(config, self.studies, catalogue, credits, folder)
+        self.benchmarks: dict[str, dict[str, BenchmarkPlan]] = defaultdict(dict)
+        self._replan()
 
     @property
-    def index(self) -> str:
-        return f"{self.folder}/index.html"
+    def jobs(self) -> list[Job]:
+        plans = (plan for study in self.benchmarks.values() for plan in study.values())
+        return [*self._readings.jobs, *(job for plan in plans for job in plan.jobs)]
 
-    def section(self, study: str) -> str:
-        return f"{self.folder}/sections/{study}.json"
+    def post(self) -> None:
+        """Write every job's worklist, and tell Snakemake which have work to do."""
+        self._post(self.jobs)
 
-    def tables(self, study: str) -> list[str]:
-        """The tidy table, and the table of details if the study has one."""
-        if self.config.tables:
-            return tables_in(self.config.tables, study)
-        endings = ["", "_details"] if STUDIES[study].has_details else [""]
-        return [f"{self.folder}/tables/{study}{ending}.csv" for ending in endings]
+    def update(self) -> None:
+        """Plan and post anew the benchmarks whose data has been read since."""
+        if jobs := self._replan():
+            self._post(jobs)
 
-    def unread(self, studies: Iterable[str]) -> list[str]:
-        """Bring the plan up to date, and return the readings that some studies still wait for."""
-        if self.config.tables or self.config.partial:
-            return []
-        if self._planner.readings.update():
-            self._add_reports()
-        names = (name for study in studies for name in self._planner.datasets(study))
-        readings = [self._planner.readings[name] for name in names]
-        return [reading.path for reading in readings if not reading.is_done]
-
-    def stamps(self, names: Collection[str], rule: str | None = None) -> list[str]:
-        """The stamps of some studies, or of "index": of all their jobs, or of one rule's."""
-        return [p for (r, name), p in self._stamps.items() if name in names and rule in (r, None)]
-
-    def shown(self, targets: Iterable[str]) -> list[str]:
-        """The studies among `targets`, or all if it names none or asks for all."""
-        named = [study for study in self.studies if study in targets]
-        return named if named and {"all", "figures"}.isdisjoint(targets) else self.studies
-
-    def closing_message(self, targets: Iterable[str]) -> str:
-        """List the measurements that have no value, and say where the report is."""
-        sections = (Path(self.section(study)) for study in self.shown(targets))
-        reports = [json.loads(path.read_bytes()) for path in sections if path.exists()]
-        lines = [line for report in reports for line in report["failures"]]
-        if lines:
-            lines = ["Some cells gave no result:", *(f"  {line}" for line in lines)]
-        if any(report["retry"] for report in reports):
-            lines.append(f"To try them again, add: --forcerun $(cat {self.folder}/failed.txt)")
-        if "compare" in targets:
-            lines.append(Path(self.folder, "comparison.md").read_text(encoding="utf-8"))
-        elif "notebook" in targets:
-            lines.append(f"The notebook is at {Path(self.folder, 'explore.ipynb').resolve()}")
-        elif Path(self.index).exists():
-            lines.append(f"The report is at {Path(self.index).resolve()}")
-        return "\n".join(lines)
-
-    def _add_reports(self) -> None:
-        for study in self.studies:
-            if self.config.tables:
-                self._add_section(study, [], None)
-            else:
-                table = self._add_table(study)
-                self._add_section(study, self._planner.credits(study), table.key)
-        self._add_index()
-
-    def _add_table(self, study: str) -> Job:
-        cells = self._planner.cells(study)
+    def needs(self, study: str) -> dict[str, list[str]]:
+        """Return the flags that a study's table waits for, by their kind."""
+        plans = list(self.benchmarks[study].values())
         if self.config.partial:
-            for cell in cells:
-                cell["missing"] = not all(Path(path).exists() for path in _files_of(cell))
-        inputs = [path for cell in cells if not cell["missing"] for path in _files_of(cell)]
-        # So that forcing a run, or reporting on it, reaches back to the downloads.
-        readings = (self._planner.readings[name] for name in self._planner.datasets(study))
-        inputs += [reading.path for reading in readings if reading.is_done]
-        job = Job.of("tabulating.tabulate", {"cells": cells}, inputs)
-        self._add_stamped("table", study, job)
-        return job
-
-    def _add_stamped(self, rule: str, name: str, job: Job) -> None:
-        """Add a job whose output's path has no key, and a stamp for its input, whose path has.
-
-        Without one, a change would go unnoticed once Snakemake's own records are lost.
-        """
-        self._stamps[rule, name] = f"{self.folder}/sections/keys/{rule}-{name}/{job.key}"
-        self.jobs[rule, name] = job
-
-    def _add_section(self, study: str, credits: list[str], upstream: str | None) -> None:
-        tables = self.tables(study)
-        arguments = {
-            "study": study,
-            "tables": tables,
-            "wrapped": self._wrapped,
-            "credits": credits,
-            "has_results": upstream is not None,
+            plans = [plan for plan in plans if plan.features.is_done]
+        readings = (flag for plan in plans for flag in plan.features.worklist["needs"])
+        return {
+            "readings": list(dict.fromkeys(readings)),
+            "splits": [plan.features.flag for plan in plans],
+            "fits": [job.flag for plan in plans for job in plan.fits],
+            "scores": [job.flag for plan in plans for job in plan.evaluations],
         }
-        code = [section_path(study)]
-        self._add_stamped(
-            "section", study, Job.of("reporting.section", arguments, tables, code, upstream)
-        )
-        self.jobs["figure", study] = Job.of("reporting.figure", arguments, tables, code, upstream)
 
-    def _add_index(self) -> None:
-        # It also shows the sections that earlier commands built, if they are still current.
-        keys = [
-            (self.section(n), job.key) for (rule, n), job in self.jobs.items() if rule == "section"
-        ]
-        packages = ("handful.experiments.reporting", "handful.rendering")
-        templates = [content_digest(Path(str(files(name) / "templates"))) for name in packages]
-        arguments = {"run": self.config.run, "sections": keys}
-        self._add_stamped("index", "index", Job.of("reporting.index", arguments, content=templates))
+    def environment_file(self, key: str) -> str:
+        """Name the definition of a command's conda environment."""
+        cells = [cell for job in self.jobs for cell in job.worklist.get("cells", ())]
+        return environments_of(cells)[f"{ENVIRONMENTS}/{key}"]
 
-    def _add_extras(self) -> None:
-        tidy = {study: self.tables(study)[0] for study in self.studies}
-        self.jobs["explore", "explore"] = Job.of(
-            "notebook.execute", {"tables": tidy}, tidy.values()
-        )
-        earlier = {s: tables_in(self.config.compare_with, s)[:1] for s in self.studies}
-        inputs = [*tidy.values(), *(path for paths in earlier.values() for path in paths)]
-        arguments = {"tables": tidy, "earlier": earlier}
-        self.jobs["comparison", "comparison"] = Job.of("comparing.compare", arguments, inputs)
-        published = sorted(map(str, Path(_PUBLISHED).rglob("*.csv*")))
-        code = [section_path(study) for study in STUDIES]
-        self.jobs["page", "page"] = Job.of(
-            "documents.fill", {"published": _PUBLISHED, "wrapped": self._wrapped}, published, code
-        )
+    def forget_failures(self, forced: Collection[str]) -> None:
+        """Delete the failures of the jobs that are forced, by flag or by rule, and no result."""
+        for job in self.jobs:
+            rule = Path(job.name).name
+            if rule in ("fit", "evaluate") and (rule in forced or job.flag in forced):
+                fits = [fit for cell in job.worklist["cells"] for fit in fits_of(cell)]
+                scores = (score.path for fit in fits for score in scores_of(fit))
+                for path in filter(
+                    Path.exists, [f.path for f in fits] if rule == "fit" else scores
+                ):
+                    if load_result(path).records[0]["status"] in WORTH_RETRYING:
+                        path.unlink()
 
+    def _listed(self) -> Iterator[tuple[CellPlanner, Benchmark]]:
+        return ((c, benchmark) for c in self._cells.values() for benchmark in c.settings.datasets)
 
-def _run_name(files: Sequence[Any], tables: str | None) -> str:
-    if tables:
-        return "redrawn"
-    stem = Path(files[-1]).stem if files else "config"
-    is_ours = not files or Path(files[-1]).parent.name == "config"
-    name = "".join(c if (c.isascii() and c.isalnum()) or c == "-" else "_" for c in stem).strip(
-        "_-"
-    )
-    return _DEFAULT_RUN if stem == "config" and is_ours else name or "run"
+    def _replan(self) -> list[Job]:
+        jobs = []
+        for cells, benchmark in self._listed():
+            plans, known = (
+                self.benchmarks[cells.study],
+                map(self._readings.summary, benchmark.sources),
+            )
+            if benchmark.label not in plans or plans[benchmark.label].summaries != list(known):
+                plans[benchmark.label] = self._planner.plan(cells, benchmark)
+                jobs += plans[benchmark.label].jobs
+        return jobs
 
-
-def _files_of(cell: dict[str, Any]) -> list[str]:
-    return [path for path in (cell["fit"], cell["scores"]) if path]
+    def _post(self, jobs: list[Job]) -> None:
+        for job in jobs:
+            post(job)
+        needs = {study: self.needs(study) for study in self._cells}
+        self.reports.post(self.benchmarks, needs, self._readings.code)

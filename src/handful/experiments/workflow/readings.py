@@ -4,88 +4,82 @@ Only a reading depends on the reader's code. All later keys start from a hash of
 they are known once it exists, and an edit that leaves the content as it was refits nothing.
 """
 
-import shutil
-from dataclasses import dataclass
 from pathlib import Path
 
 from handful.catalogue.entries import Source
 from handful.catalogue.lookup import Catalogue
 from handful.core.errors import InputError
-from handful.core.files import atomic_write
 from handful.datasets.readers.folders import content_digest
 from handful.datasets.readers.formats import possible_readers
-from handful.experiments.workflow.graph import Graph
-from handful.experiments.workflow.storage import load_result
+from handful.experiments.workflow.fingerprints import code_digest
+from handful.experiments.workflow.hashing import digest
+from handful.experiments.workflow.ledger import Job
+from handful.experiments.workflow.worklists import Download, Reading, Summary, read_worklist
 
-
-@dataclass(frozen=True)
-class Reading:
-    """Until it is done, stand-ins let the rest of the configuration be planned and checked."""
-
-    path: str
-    is_done: bool = False
-    dataset: str = "unread"
-    default_features: str = "raw"
-    target: str = "classes"
+# Until a dataset has been read, this lets its jobs be planned, checked and shown.
+UNREAD = Summary(
+    file="unread", default_features="raw", target="classes", rows=0, classes=0, sources=[]
+)
+_READ = "handful.experiments.workflow.jobs.reading.read"
 
 
 class Readings:
-    """Each dataset's reading, by its name."""
+    """Each dataset's reading, by its name. `folder` holds the run's jobs."""
 
-    def __init__(self, catalogue: Catalogue, graph: Graph) -> None:
-        self._catalogue, self._graph = catalogue, graph
-        self._known: dict[str, Reading] = {}
+    def __init__(self, catalogue: Catalogue, folder: str) -> None:
+        self._catalogue, self._folder = catalogue, folder
+        self._readings: dict[str, Job] = {}
+        self._downloads: dict[str, Job] = {}
+        self.code: set[str] = set()
 
-    def __getitem__(self, name: str) -> Reading:
-        if name not in self._known:
-            self._known[name] = self._look_at(name, self._add_jobs(name))
-        return self._known[name]
+    @property
+    def jobs(self) -> list[Job]:
+        return [*self._downloads.values(), *self._readings.values()]
 
-    def update(self) -> bool:
-        """Take in the readings that have appeared, and say whether there were any."""
-        before = self._known
-        self._known = {n: r if r.is_done else self._look_at(n, r.path) for n, r in before.items()}
-        return self._known != before
+    def job(self, name: str) -> Job:
+        if name not in self._readings:
+            reading = self._reading(name)
+            is_done = _summary(reading["summary"]) is not UNREAD
+            self._readings[name] = Job(f"{self._folder}/datasets/{name}/read", reading, is_done)
+        return self._readings[name]
 
-    def _look_at(self, name: str, path: str) -> Reading:
-        if not Path(path).exists():
-            return Reading(path)
-        about = load_result(path).about
-        dataset = f"data/datasets/{name}-{about['digest']}.npz"
-        if not Path(dataset).exists():
-            _link(Path(path), Path(dataset))
-        return Reading(path, True, dataset, about["default_features"], about["target"])
+    def summary(self, name: str) -> Summary:
+        return _summary(self.job(name).worklist["summary"])
 
-    def _add_jobs(self, name: str) -> str:
-        source, inputs = self._catalogue.source(name), {}
-        paths = [path for path in (source.path, source.test) if path]
+    def _reading(self, name: str) -> Reading:
+        source = self._catalogue.source(name)
+        needs = paths = [path for path in (source.path, source.test) if path]
         for path in paths:
             if not Path(path).exists():
                 raise InputError(f"datasets.{name}: {path} does not exist.")
+        content, folder = [content_digest(Path(path)) for path in paths], "."
         if source.files and not paths:
-            origin = self._catalogue.origin(name)
-            files = {"dataset": origin, "files": [file.model_dump() for file in source.files]}
-            inputs["folder"] = self._graph.store("download", origin, {}, files)
-            paths = [file.name for file in source.files]
-        code = [source.reader]
+            download = self._download(self._catalogue.origin(name), source)
+            paths, needs = [file.name for file in source.files], [download.flag]
+            folder = download.worklist["folder"]
+        code = [_READ, source.reader]
         if source.reader == Source().reader:
             if not paths:
                 raise InputError(f"datasets.{name} needs `path`, `files` or `reader`.")
             format = source.options.get("format")
             code += [reader for path in paths for reader in possible_readers(Path(path), format)]
-        content = None if inputs else [content_digest(Path(path)) for path in paths]
-        arguments = source.reading | {"paths": paths}
-        return self._graph.store("read", name, inputs, arguments, code, content)
+        self.code.update(code)
+        arguments = source.reading | {"paths": paths, "folder": folder}
+        summary = f"data/readings/{name}-{digest([arguments, content, code_digest(code)])}.json"
+        return Reading(dataset=name, source=arguments, summary=summary, needs=needs)
+
+    def _download(self, origin: str, source: Source) -> Job:
+        # Its checksums settle its content, whatever code fetches it.
+        folder = f"data/raw/{origin}-{digest([file.checksum for file in source.files])}"
+        files = [file.model_dump() for file in source.files]
+        job = Job(
+            f"{self._folder}/datasets/{origin}/download",
+            Download(dataset=origin, files=files, folder=folder),
+            is_done=all(Path(folder, file.name).exists() for file in source.files),
+        )
+        return self._downloads.setdefault(origin, job)
 
 
-def _link(reading: Path, dataset: Path) -> None:
-    """Give a reading a second name.
-
-    No rule does this: it would run again after every reading, and Snakemake would then either
-    rerun all that follows or, behind `ancient`, overlook what is missing there.
-    """
-    with atomic_write(dataset) as draft:
-        try:
-            draft.hardlink_to(reading)
-        except OSError:  # Some file systems have no links.
-            shutil.copyfile(reading, draft)
+def _summary(path: str) -> Summary:
+    summary = read_worklist(path) if Path(path).exists() else None
+    return summary if summary and Path(summary["file"]).exists() else UNREAD

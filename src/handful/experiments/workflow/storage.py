@@ -1,13 +1,17 @@
 """The one file format of everything under data/: JSON and plain arrays in an npz, no pickles."""
 
+import hashlib
 import json
-from collections.abc import Iterable, Mapping
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.lib.npyio import NpzFile
 
 from handful.core.errors import InputError
 from handful.core.files import atomic_write
@@ -27,7 +31,7 @@ class Result:
     about : dict
         What made it: its inputs, its parameters and the libraries' versions.
     records : list of dict
-        One for each trial, and for each budget or classifier within it.
+        Its measurements. A tidy table gives the index of a row's own.
     """
 
     path: Path
@@ -37,7 +41,7 @@ class Result:
     def arrays(self, record: int) -> dict[str, Array]:
         """Read the arrays of one record, by its index in `records`."""
         prefix = f"{record}/"
-        with np.load(self.path, allow_pickle=False) as stored:
+        with _opened(self.path) as stored:
             return {n.removeprefix(prefix): stored[n] for n in stored if n.startswith(prefix)}
 
 
@@ -49,7 +53,7 @@ def load_result(path: str | PathLike[str]) -> Result:
     path : path
         Any npz file that the workflow stored, in this release or an earlier one.
     """
-    with np.load(path, allow_pickle=False) as stored:
+    with _opened(Path(path)) as stored:
         header = json.loads(stored["header"].tobytes())
     if header["format"] > FORMAT_VERSION:
         raise InputError(f"{path} has format {header['format']}, from a newer Handful. Upgrade.")
@@ -71,6 +75,28 @@ def save_result(
     encoded = json.dumps(header, default=_plain).encode()
     with atomic_write(path) as draft:
         np.savez(draft, allow_pickle=False, header=np.frombuffer(encoded, np.uint8), **arrays)
+
+
+def arrays_digest(arrays: Mapping[str, Array | None], facts: Any = None) -> str:
+    """Hash some arrays' names, types, shapes and values."""
+    digest = hashlib.sha256(repr(facts).encode())
+    for name, array in arrays.items():
+        if array is not None:
+            array = np.ascontiguousarray(array.tolist() if array.dtype.kind in "UO" else array)
+            digest.update(f"{name} {array.dtype} {array.shape}".encode())
+            digest.update(array.reshape(-1).view(np.uint8).data)
+    return digest.hexdigest()[:12]
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    try:
+        with path.open("rb") as file, NpzFile(file, allow_pickle=False) as stored:
+            yield stored
+    except (zipfile.BadZipFile, EOFError, KeyError) as error:
+        raise InputError(
+            f"{path} is cut off or damaged. Delete it, and the workflow will compute it again."
+        ) from error
 
 
 def _plain(value: Any) -> Any:

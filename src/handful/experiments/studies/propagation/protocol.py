@@ -1,7 +1,6 @@
 """The protocols of the propagation study. The budget is the number of labels per class."""
 
 from copy import deepcopy
-from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ from sklearn.base import clone
 
 from handful.core.budget import class_quotas
 from handful.core.checks import class_members
+from handful.core.clock import cpu_seconds
 from handful.core.errors import NotApplicableError
 from handful.core.types import Indices
 from handful.evaluation.classification import scores
@@ -28,6 +28,7 @@ def label_chosen(learner: Any, trial: Trial) -> Outcome:
     count = len(_drawn(trial))
     with (choice := Outcome()).timing("choice_seconds"):
         labelled = learner.choose(trial.X, count)
+    trial.require_budget(len(labelled))
     outcome = _spread(learner, trial, labelled)
     outcome.measures |= choice.measures
     return outcome
@@ -57,20 +58,20 @@ def learn_online(learner: Any, trial: Trial) -> Outcome:
             updating = 0.0
             for row in batch:
                 is_correct.append(model.predict(trial.X_test[[row]])[0] == trial.y_test[row])
-                start = perf_counter()
+                start = cpu_seconds()
                 model.partial_fit(trial.X_test[[row]], labels[[seen]])
-                updating, seen = updating + perf_counter() - start, seen + 1
+                updating, seen = updating + cpu_seconds() - start, seen + 1
             X, y = (
                 np.vstack([trial.X, trial.X_test[arrivals[:seen]]]),
                 np.append(given, labels[:seen]),
             )
-            start = perf_counter()
+            start = cpu_seconds()
             retrained = clone(learner).fit(X, y)
             outcome.details.append(
                 {
                     "detail": stream,
                     "arrivals": seen,
-                    "retraining_seconds": perf_counter() - start,
+                    "retraining_seconds": cpu_seconds() - start,
                     "update_seconds": updating / len(batch),
                     "stream_accuracy": np.mean(is_correct),
                     "accuracy": accuracy(model),

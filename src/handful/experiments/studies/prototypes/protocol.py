@@ -14,6 +14,7 @@ def learn_prototypes(classifier: Any, trial: Trial) -> Outcome:
     """Classify; keep any prototypes, and the trace of any search for their number."""
     outcome = classify(classifier, trial)
     if hasattr(classifier, "prototypes_"):
+        trial.require_budget(len(classifier.prototypes_))
         outcome.arrays["X_train"] = classifier.prototypes_
         outcome.arrays["y_train"] = classifier.prototype_labels_
         outcome.measures["kept"] = len(classifier.prototypes_)

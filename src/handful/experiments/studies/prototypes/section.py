@@ -10,11 +10,12 @@ from handful.experiments.reporting.blocks import Block, Finding, Heading, Paragr
 from handful.experiments.reporting.class_sheets import class_sheet, has_pictures
 from handful.experiments.reporting.curves import curves
 from handful.experiments.reporting.label_noise import label_noise_blocks
-from handful.experiments.reporting.means import mean_sd
+from handful.experiments.reporting.means import mean_sd, time_unit
 from handful.experiments.reporting.results import Results, at_headline, benchmarks, control_of
 from handful.experiments.reporting.sweeps import parameter_blocks
 from handful.rendering.axes import add_legend, panels
 from handful.rendering.style import COLOURS, Style
+from handful.rendering.tables import significant
 
 _BOX = {"whislo": "q0", "q1": "q25", "med": "q50", "q3": "q75", "whishi": "q100"}
 
@@ -79,7 +80,7 @@ def _chosen_sizes(rows: pd.DataFrame, details: pd.DataFrame) -> Iterator[Block]:
             "Size per class": groups["size"].agg(lambda sizes: ", ".join(f"{s:g}" for s in sizes)),
             "Chosen by": groups.chosen_by.agg(lambda kinds: ", ".join(kinds.dropna().unique())),
             "Accuracy (%)": (100 * groups.accuracy.mean()).map("{:.1f}".format),
-            "Seconds": groups.seconds.mean().map("{:.1f}".format),
+            time_unit(rows): groups.seconds.mean().map(significant),
         }
     )
     for title, own in cells.groupby(level=0, sort=False):

@@ -15,11 +15,13 @@ def select(selector: Any, trial: Trial) -> Outcome:
         resampled = run_selector(selector, trial.X, y)
     is_real = hasattr(selector, "indices_") or hasattr(selector, "sample_indices_")
     if isinstance(resampled, tuple) and not is_real:
+        trial.require_budget(len(resampled[0]))
         outcome.arrays["X_train"], outcome.arrays["y_train"] = map(np.asarray, resampled)
         outcome.measures |= {"kept": len(resampled[0]), "synthetic": True}
         return outcome
 
     picks = picks_of(selector, len(trial.X))
+    trial.require_budget(len(picks))
     rejected = getattr(selector, "rejected_", {})
     outcome.measures |= {"kept": len(picks), "rejected": len(rejected), "synthetic": False}
     reported = {"model_fits": "n_fits_", "winner": "winner_"}  # By wrappers.

@@ -10,7 +10,7 @@ from handful.experiments.reporting.blocks import Block, Finding, Heading, Paragr
 from handful.experiments.reporting.class_sheets import class_sheet, has_pictures
 from handful.experiments.reporting.curves import curves
 from handful.experiments.reporting.label_noise import label_noise_blocks
-from handful.experiments.reporting.means import mean_sd
+from handful.experiments.reporting.means import mean_sd, time_unit
 from handful.experiments.reporting.ranking import ranking_blocks
 from handful.experiments.reporting.results import (
     Results,
@@ -21,7 +21,7 @@ from handful.experiments.reporting.results import (
     score_matrix,
 )
 from handful.experiments.reporting.sweeps import parameter_blocks
-from handful.rendering.tables import formatted
+from handful.rendering.tables import formatted, significant
 
 _SCORES = {"accuracy": "Accuracy", "balanced_accuracy": "Balanced accuracy", "macro_f1": "Macro-F1"}
 
@@ -96,7 +96,8 @@ def _overview(rows: pd.DataFrame) -> Iterator[Block]:
         by_classifier = own.groupby("classifier_title", sort=False)
         means = pd.DataFrame({c: score_matrix(r).mean(skipna=False) for c, r in by_classifier})
         cells = (100 * means.reindex(own.title.unique())).map(formatted).rename_axis("title")
-        cells["Seconds per fit"] = per_fit(own).groupby("title").seconds.mean().map("{:.2f}".format)
+        seconds = per_fit(own).groupby("title").seconds.mean()
+        cells[f"{time_unit(own)} per fit"] = seconds.map(significant)
         listing = ", ".join(own.benchmark_title.unique())
         yield Table(f"overview_{name}", f"Mean accuracy (%) over {suite}: {listing}.", cells)
 

@@ -15,6 +15,7 @@ def summarise(selector: Any, trial: Trial) -> Outcome:
     with outcome.timing():
         run_selector(selector, trial.X, None)
     picks = outcome.arrays["indices"] = picks_of(selector, len(trial.X))
+    trial.require_budget(len(picks), per_class=False)
     outcome.measures |= {
         "kept": len(picks),
         "mean_distance": float(np.sqrt(nearest(trial.X, trial.X[picks])[1]).mean()),

@@ -1,1 +1,6 @@
-"""One function per rule: load the inputs, call the library, write the output."""
+"""What the scripts of the rules call: load the inputs, call the library, store the results."""
+
+import gc
+
+# Imports make many objects and no garbage, and looking for some took a fifth of a job's start.
+gc.set_threshold(200_000)

@@ -17,7 +17,7 @@ from handful.experiments.reporting.promises import promise_table
 from handful.experiments.reporting.replication import beside_published
 from handful.experiments.reporting.results import Results
 from handful.experiments.reporting.schema import tables_in
-from handful.experiments.workflow.jobs.reporting import blocks_of_study
+from handful.experiments.workflow.jobs.drawing import blocks_of_study
 from handful.rendering.style import save_figure
 from handful.rendering.tables import as_markdown, flat, markdown_text
 
@@ -28,8 +28,8 @@ _TIMING_TABLES = {
 }
 
 
-def fill(output: Path, *, published: str, wrapped: dict[str, str], inputs: list[str]) -> None:
-    """The first input is the template. Its functions name a study as "[subfolder/]study"."""
+def fill(source: Path, published: str, wrapped: dict[str, str], output: Path) -> None:
+    """The template's functions name a study as "[subfolder/]study"."""
 
     @cache
     def results(study: str) -> Results:
@@ -99,7 +99,7 @@ def fill(output: Path, *, published: str, wrapped: dict[str, str], inputs: list[
         timing_table,
         scaling_plot,
     )
-    text = Path(inputs[0]).read_text(encoding="utf-8")
+    text = source.read_text(encoding="utf-8")
     template = Template(text, keep_trailing_newline=True, undefined=StrictUndefined)
     write_text(output, template.render({function.__name__: function for function in functions}))
 

@@ -1,13 +1,11 @@
 """Fetches a catalogue dataset's files."""
 
 from pathlib import Path
-from typing import Any
 
-from handful.core.files import atomic_write
 from handful.datasets.download import fetch
+from handful.experiments.workflow.worklists import Download
 
 
-def download(output: Path, *, dataset: str, files: list[dict[str, Any]]) -> None:
-    with atomic_write(output) as folder:
-        for file in files:
-            fetch(dataset, file["name"], file["checksum"], file["urls"], folder)
+def download(work: Download) -> None:
+    for file in work["files"]:
+        fetch(work["dataset"], file["name"], file["checksum"], file["urls"], Path(work["folder"]))

@@ -1,34 +1,31 @@
 """Reads a dataset's files into the one form that later steps use."""
 
-import hashlib
+import json
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from handful.catalogue.sources import read_source
-from handful.core.types import Array
+from handful.core.files import write_text
 from handful.datasets.features.defaults import default_features
 from handful.experiments.workflow.jobs.stored import laid_out
-from handful.experiments.workflow.storage import save_result
+from handful.experiments.workflow.storage import arrays_digest, save_result
+from handful.experiments.workflow.worklists import Reading, Summary
 
 
-def read(output: Path, **source: Any) -> None:
-    """Store the dataset, with what the plan must learn from it."""
-    dataset = read_source(**source)
+def read(work: Reading) -> None:
+    """Store the dataset under a hash of its content, and what the plan must learn from it."""
+    dataset = read_source(**work["source"])
     print(*dataset.notes, *dataset.skipped, sep="\n")
     record, arrays = laid_out(dataset)
-    found = {"digest": _digest(record, arrays), "default_features": default_features(dataset)}
-    save_result(output, source | found | {"target": dataset.target}, [(record, arrays)])
-
-
-def _digest(record: dict[str, Any], arrays: dict[str, Array | None]) -> str:
-    """Hash all that later steps use, which the wording of the notes is not."""
-    facts = record | {"notes": None, "skipped": len(record["skipped"])}
-    digest = hashlib.sha256(repr(facts).encode())
-    for name, array in arrays.items():
-        if array is not None:
-            array = np.ascontiguousarray(array.tolist() if array.dtype.kind in "UO" else array)
-            digest.update(f"{name} {array.dtype} {array.shape}".encode())
-            digest.update(array.reshape(-1).view(np.uint8).data)
-    return digest.hexdigest()[:12]
+    # Neither the wording of the notes nor where the files lie changes a result.
+    facts = record | {"notes": None, "skipped": len(record["skipped"]), "sources": None}
+    file = Path(f"data/datasets/{work['dataset']}-{arrays_digest(arrays, facts)}.npz")
+    save_result(file, work["source"], [(record, arrays)])
+    summary = Summary(
+        file=str(file),
+        default_features=default_features(dataset),
+        target=dataset.target,
+        rows=len(dataset),
+        classes=int(dataset.y.max(initial=0)) + 1,
+        sources=list(dataset.sources),
+    )
+    write_text(Path(work["summary"]), json.dumps(summary, indent=1))

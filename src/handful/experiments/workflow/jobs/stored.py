@@ -1,4 +1,4 @@
-"""How datasets and trials are laid out in result files."""
+"""How datasets are laid out in result files."""
 
 import json
 from dataclasses import asdict
@@ -9,8 +9,7 @@ import numpy as np
 from handful.core.types import Array
 from handful.datasets.dataset import PER_SAMPLE, Dataset
 from handful.datasets.schema import Column
-from handful.evaluation.trial import Trial
-from handful.experiments.workflow.storage import Result, load_result
+from handful.experiments.workflow.storage import load_result
 
 _FACTS = ("kind", "target", "notes", "skipped", "sources", "original_side", "window")
 
@@ -47,10 +46,3 @@ def training_samples(dataset: Dataset, split: dict[str, Array]) -> Array:
     if "corrupted" in split:
         samples[split["is_outlier"]] = split["corrupted"]
     return samples
-
-
-def load_trial(trials: Result, index: int) -> Trial:
-    arrays: dict[str, Any] = trials.arrays(index)
-    for name in ("X", "X_test"):
-        arrays[name] = arrays[name].astype(np.float64)
-    return Trial(**arrays, seed=trials.records[index]["seed"])

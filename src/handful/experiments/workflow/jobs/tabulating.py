@@ -1,6 +1,5 @@
-"""Gathers a study's cells into its tidy table."""
+"""Gathers a study's measurements into its tidy table."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,50 +7,59 @@ from typing import Any
 import pandas as pd
 
 from handful.experiments.reporting.schema import FIT_KEYS, SCORES
+from handful.experiments.workflow.measurements import Fit, fits_of, scores_of
 from handful.experiments.workflow.storage import load_result
+from handful.experiments.workflow.worklists import Table
 from handful.rendering.spreadsheets import write_csv
 
 _FIRST = [
     *("dataset", "features", "method", "budget", "split", "classifier"),
     *(*SCORES, "kept", "seconds", "status", "reason"),
 ]
-_LAST = ["fit_file", "fit_record", "scores_file", "scores_record"]
-_INTERNAL = ("trial", "seed", "details")
+_LAST = ["classifier_converged", "fit_file", "fit_record", "scores_file", "scores_record"]
+_INTERNAL = ("trial", "seed", "details", "traceback")
+# A fit has these too, and keeps the plain names.
+_OF_BOTH = ("seconds", "converged", "warnings", "tuned")
+_MISSING = {"status": "missing", "reason": "Its job has not finished."}
 
 
-def tabulate(table: Path, details: Path | None = None, *, cells: list[dict[str, Any]]) -> None:
+def tabulate(work: Table, output: Path) -> None:
     rows: list[dict[str, Any]] = []
     finer: list[dict[str, Any]] = []
-    for cell in cells:
-        if cell.get("missing"):
-            reason = {"status": "missing", "reason": "Its job has not finished."}
-            rows.append(cell["columns"] | reason | {"fit_file": cell["fit"]})
-            continue
-        scores = _scores_by_fit(cell)
-        for index, record in enumerate(load_result(cell["fit"]).records):
-            row = cell["columns"] | {k: v for k, v in record.items() if k not in _INTERNAL}
-            row |= {"fit_file": cell["fit"], "fit_record": index}
-            rows += _rows(row, scores[index])
+    for entry in work["entries"]:
+        for fit in fits_of(entry["cell"]):
+            record = _record(fit.path)
+            row = entry["columns"] | {"budget": fit.budget} | _shown(record)
+            row |= {"fit_file": str(fit.path), "fit_record": 0}
+            rows += _rows(row, list(_scores(fit, entry["classifier_titles"])))
             keys = {name: row[name] for name in FIT_KEYS if name in row}
-            finer += [keys | detail for detail in record["details"]]
+            finer += [keys | detail for detail in record.get("details", ())]
 
+    if work["details"]:
+        details = pd.DataFrame(finer, dtype=object) if finer else pd.DataFrame(columns=["detail"])
+        write_csv(details, Path(work["details"]))
     frame = pd.DataFrame(rows, dtype=object)
     middle = [name for name in frame if name not in _FIRST + _LAST]
-    write_csv(frame.reindex(columns=_FIRST + middle + _LAST), table)
-    if details is not None:
-        write_csv(
-            pd.DataFrame(finer, dtype=object) if finer else pd.DataFrame(columns=["detail"]),
-            details,
-        )
+    write_csv(frame.reindex(columns=_FIRST + middle + _LAST), output)
 
 
-def _scores_by_fit(cell: dict[str, Any]) -> dict[int, list[dict[str, Any]]]:
-    by_fit = defaultdict(list)
-    for index, record in enumerate(load_result(cell["scores"]).records if cell["scores"] else []):
-        title = cell["classifier_titles"][record["classifier"]]
-        origin = {"classifier_title": title, "scores_file": cell["scores"], "scores_record": index}
-        by_fit[record["fit_record"]].append(record | origin)
-    return by_fit
+def _record(path: Path) -> dict[str, Any]:
+    return load_result(path).records[0] if path.exists() else _MISSING
+
+
+def _shown(record: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in record.items() if name not in _INTERNAL}
+
+
+def _scores(fit: Fit, titles: dict[str, str]) -> Iterator[dict[str, Any]]:
+    for score in scores_of(fit):
+        record, name = _shown(_record(score.path)), score.classifier["name"]
+        yield {
+            **{k: v for k, v in record.items() if not k.endswith(_OF_BOTH)},
+            **{f"classifier_{k}": record.get(k) for k in _OF_BOTH},
+            **{"classifier": name, "classifier_title": titles[name]},
+            **{"scores_file": str(score.path), "scores_record": 0},
+        }
 
 
 def _rows(fit: dict[str, Any], scores: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
@@ -59,17 +67,6 @@ def _rows(fit: dict[str, Any], scores: list[dict[str, Any]]) -> Iterator[dict[st
         yield fit | {"classifier": "own", "classifier_title": "Own"}
     elif not scores:
         yield fit
-    shared = {k: v for k, v in fit.items() if k not in SCORES}
+    shared = {"tuning_seconds": None, "tuned": None} | fit
     for score in scores:
-        yield (
-            shared
-            | score
-            | {
-                "seconds": fit.get("seconds"),
-                "tuning_seconds": fit.get("tuning_seconds"),
-                "tuned": fit.get("tuned"),
-                "classifier_tuned": score.get("tuned"),
-                "converged": fit["converged"] and score.get("converged"),
-                "warnings": f"{fit['warnings']} {score.get('warnings', '')}".strip(),
-            }
-        )
+        yield {k: v for k, v in shared.items() if k not in SCORES} | score

@@ -1,0 +1,22 @@
+"""Rule `features`."""
+
+from typing import TYPE_CHECKING
+
+from handful.experiments.workflow.jobs.features import extract
+from handful.experiments.workflow.jobs.runner import running
+from handful.experiments.workflow.jobs.splitting import split
+from handful.experiments.workflow.worklists import (
+    Trials,
+    read_worklist,
+)
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import Snakemake
+
+snakemake: "Snakemake"
+
+with running(snakemake):
+    trials: Trials = read_worklist(snakemake.input.worklist)
+    split(trials["splitting"], trials["splits"])
+    for features in trials["feature_sets"]:
+        extract(trials["splitting"], features)

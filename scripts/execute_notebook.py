@@ -1,0 +1,16 @@
+"""Rule `explore`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from handful.experiments.workflow.jobs.notebook import execute
+from handful.experiments.workflow.jobs.runner import running
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import Snakemake
+
+snakemake: "Snakemake"
+
+with running(snakemake):
+    tables = Path(snakemake.input.tables[0]).parent
+    execute(Path(snakemake.input.notebook), tables, Path(snakemake.output.notebook))

@@ -1,0 +1,20 @@
+"""Rule `index`, and the rule of each study."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from handful.experiments.workflow.jobs.indexing import write_index
+from handful.experiments.workflow.jobs.runner import running
+from handful.experiments.workflow.worklists import (
+    Report,
+    read_worklist,
+)
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import Snakemake
+
+snakemake: "Snakemake"
+
+with running(snakemake):
+    report: Report = read_worklist(snakemake.input.worklist)
+    write_index(report, Path("reports", report["run"]))

@@ -1,0 +1,85 @@
+"""Plans the jobs of one dataset in one study, and finds out which have work left."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from handful.catalogue.loading import Spec
+from handful.catalogue.lookup import Catalogue
+from handful.experiments.workflow.batching import batches, environments_of
+from handful.experiments.workflow.cells import CellPlanner
+from handful.experiments.workflow.config import Benchmark, Config
+from handful.experiments.workflow.ledger import Job
+from handful.experiments.workflow.measurements import Cell, missing_fits, missing_scores
+from handful.experiments.workflow.readings import Readings
+from handful.experiments.workflow.trials import plan_features, plan_splits, rule_of, training_rows
+from handful.experiments.workflow.worklists import Batch, Entry, Summary, Trials
+
+
+@dataclass(frozen=True)
+class BenchmarkPlan:
+    """`summaries` says what was known of its datasets when it was planned."""
+
+    summaries: list[Summary]
+    steps: dict[str, list[Spec]]
+    entries: list[Entry]
+    features: Job
+    fits: list[Job]
+    evaluations: list[Job]
+
+    @property
+    def jobs(self) -> list[Job]:
+        return [self.features, *self.fits, *self.evaluations]
+
+
+@dataclass(frozen=True)
+class BenchmarkPlanner:
+    """`folder` holds the run's jobs, and `cores` is each benchmark's share of the machine."""
+
+    config: Config
+    catalogue: Catalogue
+    readings: Readings
+    folder: str
+    cores: int
+
+    def plan(self, cells: CellPlanner, benchmark: Benchmark) -> BenchmarkPlan:
+        summaries = list(map(self.readings.summary, benchmark.sources))
+        summary, rule = summaries[0], rule_of(cells.study, benchmark)
+        splitting, splits = plan_splits(benchmark, rule, self.config.seed, summaries)
+        rows = training_rows(rule, list(splits.values()), summary)
+        folder = f"{self.folder}/{cells.study}/{benchmark.label}"
+
+        entries, jobs, steps, feature_sets = list[Entry](), list[Job](), {}, []
+        for name in dict.fromkeys(benchmark.features):
+            features = plan_features(
+                benchmark.dataset, name, summary, splitting, list(splits), self.catalogue
+            )
+            trials, is_number = list(features["trials"]), summary["target"] == "number"
+            own = list(cells.entries(benchmark, name, trials, is_number=is_number))
+            dealt = enumerate(batches([entry["cell"] for entry in own], rows), start=1)
+            its_jobs = [j for n, batch in dealt for j in self._jobs(f"{folder}/{name}/{n}", batch)]
+            # Features are large, and may be deleted once everything on them has been measured.
+            if not all(job.is_done for job in its_jobs):
+                feature_sets.append(features)
+            entries, jobs, steps[name] = entries + own, jobs + its_jobs, features["steps"]
+
+        needs = [self.readings.job(name).flag for name in benchmark.sources]
+        worklist = Trials(
+            splitting=splitting, splits=splits, feature_sets=feature_sets, needs=needs
+        )
+        is_done = _exist(splits) and all(_exist(one["trials"]) for one in feature_sets)
+        fits, evaluations = ([j for j in jobs if j.name.endswith(e)] for e in ("fit", "evaluate"))
+        features_job = Job(f"{folder}/features", worklist, is_done)
+        return BenchmarkPlan(summaries, steps, entries, features_job, fits, evaluations)
+
+    def _jobs(self, folder: str, cells: list[Cell]) -> Iterator[Job]:
+        # A partial report fits nothing, but has what was fitted scored.
+        is_fitted = self.config.partial or not missing_fits(cells)
+        batch = Batch(cells=cells, cores=self.cores, needs=list(environments_of(cells)))
+        yield Job(f"{folder}/fit", batch, is_fitted)
+        if any(cell["classifiers"] for cell in cells):
+            yield Job(f"{folder}/evaluate", batch, is_fitted and not missing_scores(cells))
+
+
+def _exist(paths: Iterable[str]) -> bool:
+    return all(Path(path).exists() for path in paths)

@@ -1,0 +1,93 @@
+"""Where each measurement is stored. It is done if its file exists, whoever put it there."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple, TypedDict
+
+from handful.catalogue.loading import Spec, nested_specs
+from handful.experiments.workflow.hashing import digest
+from handful.experiments.workflow.storage import load_result
+
+
+class Classifier(TypedDict):
+    """`name` is its entry's, with any point of a sweep."""
+
+    name: str
+    entry: str
+    key: str
+    recipe: dict[str, Any]
+
+
+class Cell(TypedDict):
+    """One method on one dataset's trials, under one feature set.
+
+    `key` covers the protocol, the method and their code. A trial is a file of features, whose name
+    covers the data, the split and the feature steps.
+    """
+
+    folder: str
+    key: str
+    protocol: str
+    method: dict[str, Any]
+    budget_parameter: str | None
+    budgets: list[Any]
+    trials: list[str]
+    classifiers: list[Classifier]
+
+
+class Fit(NamedTuple):
+    cell: Cell
+    trial: str
+    budget: int | float | None
+
+    @property
+    def path(self) -> Path:
+        size = "" if self.budget is None else f"-{self.budget}"
+        return Path(self.cell["folder"], f"{digest([self.cell['key'], self.trial])}{size}.fit.npz")
+
+
+class Score(NamedTuple):
+    fit: Fit
+    classifier: Classifier
+    path: Path
+
+
+def specs_of(cell: Cell) -> Iterator[Spec]:
+    """Yield the specification of all that a cell's fits and scores build."""
+    for recipe in (cell["method"], *(one["recipe"] for one in cell["classifiers"])):
+        for spec in (recipe["classifier"], *(one["spec"] for one in recipe["candidates"])):
+            yield from nested_specs(spec) if spec else ()
+
+
+def fits_of(cell: Cell) -> Iterator[Fit]:
+    """Yield a fit for each trial and budget; but one, if the method proved to take no budget."""
+    for trial in cell["trials"]:
+        own_size = Fit(cell, trial, None)
+        if not cell["budgets"] or own_size.path.exists():
+            yield own_size
+        else:
+            yield from (Fit(cell, trial, budget) for budget in cell["budgets"])
+
+
+def scores_of(fit: Fit) -> Iterator[Score]:
+    """Yield a score for each classifier, if the fit has been stored and went well.
+
+    Its key covers what the fit left, not how: the same picks are not scored twice, and a fit that
+    was replaced by one with other picks cannot keep the old scores.
+    """
+    if not (fit.cell["classifiers"] and fit.path.exists()):
+        return
+    stored = load_result(fit.path)
+    for classifier in fit.cell["classifiers"] if stored.records[0]["status"] == "ok" else ():
+        key = digest([fit.trial, stored.about["left"], classifier["key"]])
+        yield Score(fit, classifier, fit.path.with_name(f"{classifier['entry']}-{key}.scores.npz"))
+
+
+def missing_fits(cells: list[Cell]) -> list[Fit]:
+    fits = {fit.path: fit for cell in cells for fit in fits_of(cell)}
+    return [fit for path, fit in fits.items() if not path.exists()]
+
+
+def missing_scores(cells: list[Cell]) -> list[Score]:
+    scores = {s.path: s for cell in cells for fit in fits_of(cell) for s in scores_of(fit)}
+    return [score for path, score in scores.items() if not path.exists()]
