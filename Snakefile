@@ -16,6 +16,7 @@ from handful.experiments.workflow import resources as asks
 from handful.experiments.workflow.closing import closing_message
 from handful.experiments.workflow.config import run_name
 from handful.experiments.workflow.plan import Plan
+from handful.experiments.workflow.pool import Pool
 from handful.experiments.workflow.worklists import read_worklist
 
 min_version("9.20")
@@ -73,6 +74,8 @@ include: "rules/extras.smk"
 onstart:
     forced = workflow.dag_settings
     plan.forget_failures({"fit", "evaluate"} if forced.forceall else forced.forcerun)
+    if workflow.local_exec:
+        Pool().open()
 
 
 onsuccess:

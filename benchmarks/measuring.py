@@ -1,5 +1,6 @@
 """Clocks, memory, and calls into the peers' environment."""
 
+import multiprocessing
 import os
 import resource
 import subprocess
@@ -11,10 +12,9 @@ from time import perf_counter, process_time
 from typing import Any, NamedTuple
 
 import numpy as np
-from handful.experiments.workflow.guard import run_guarded
 
+from handful.core.errors import NotApplicableError
 from handful.core.threads import thread_count
-from handful.evaluation.trial import Outcome
 
 _PEERS = Path(__file__).parents[1] / ".venv-peers" / "bin" / "python"
 
@@ -51,9 +51,27 @@ def peak_megabytes() -> float:
 
 
 def isolated(call: Callable[[], dict[str, Any]], time_limit: float = 3600) -> dict[str, Any]:
-    """Call in a new process, whose peak memory is its own. The result gains a `status`."""
-    (outcome,) = run_guarded([lambda: Outcome(call())], time_limit)
-    return outcome.measures
+    """Call in a forked process, whose peak memory is its own. The result gains a `status`."""
+
+    def send() -> None:
+        try:
+            sender.send(call() | {"status": "ok"})
+        except NotApplicableError as error:
+            sender.send({"status": "not applicable", "reason": str(error)})
+
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+    child = multiprocessing.get_context("fork").Process(target=send)
+    child.start()
+    sender.close()
+    try:
+        if receiver.poll(time_limit):
+            return receiver.recv()
+        return {"status": "timeout", "reason": f"It took over {time_limit:g} s."}
+    except EOFError:
+        return {"status": "failed", "reason": "It ended without a result."}
+    finally:
+        child.kill()
+        child.join()
 
 
 def peer(name: str, /, **arguments: Any) -> dict[str, Any]:

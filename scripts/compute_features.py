@@ -2,9 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from handful.experiments.workflow.jobs.features import extract
-from handful.experiments.workflow.jobs.runner import running
-from handful.experiments.workflow.jobs.splitting import split
+from handful.experiments.workflow.jobs.runner import run
 from handful.experiments.workflow.worklists import (
     Trials,
     read_worklist,
@@ -13,10 +11,16 @@ from handful.experiments.workflow.worklists import (
 if TYPE_CHECKING:
     from snakemake.iocontainers import Snakemake
 
-snakemake: "Snakemake"
 
-with running(snakemake):
+def main(snakemake: "Snakemake") -> None:
+    from handful.experiments.workflow.jobs.features import extract
+    from handful.experiments.workflow.jobs.splitting import split
+
     trials: Trials = read_worklist(snakemake.input.worklist)
     split(trials["splitting"], trials["splits"])
     for features in trials["feature_sets"]:
         extract(trials["splitting"], features)
+
+
+if __name__ == "__main__":
+    run(main, globals()["snakemake"], in_pool=True)

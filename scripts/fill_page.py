@@ -3,14 +3,18 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from handful.experiments.workflow.jobs.documents import fill
-from handful.experiments.workflow.jobs.runner import running
+from handful.experiments.workflow.jobs.runner import run
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import Snakemake
 
-snakemake: "Snakemake"
 
-with running(snakemake):
+def main(snakemake: "Snakemake") -> None:
+    from handful.experiments.workflow.jobs.documents import fill
+
     template, page = Path(snakemake.input.template), Path(snakemake.output.page)
     fill(template, snakemake.params.published, snakemake.params.wrapped, page)
+
+
+if __name__ == "__main__":
+    run(main, globals()["snakemake"], in_pool=True)

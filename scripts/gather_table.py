@@ -3,8 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from handful.experiments.workflow.jobs.runner import running
-from handful.experiments.workflow.jobs.tabulating import tabulate
+from handful.experiments.workflow.jobs.runner import run
 from handful.experiments.workflow.worklists import (
     Table,
     read_worklist,
@@ -13,8 +12,13 @@ from handful.experiments.workflow.worklists import (
 if TYPE_CHECKING:
     from snakemake.iocontainers import Snakemake
 
-snakemake: "Snakemake"
 
-with running(snakemake):
+def main(snakemake: "Snakemake") -> None:
+    from handful.experiments.workflow.jobs.tabulating import tabulate
+
     table: Table = read_worklist(snakemake.input.worklist)
     tabulate(table, Path(snakemake.output.table))
+
+
+if __name__ == "__main__":
+    run(main, globals()["snakemake"], in_pool=True)

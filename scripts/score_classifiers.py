@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from handful.experiments.workflow.jobs.fitting import evaluate
-from handful.experiments.workflow.jobs.runner import running
+from handful.experiments.workflow.jobs.fitting import Measurer
+from handful.experiments.workflow.jobs.runner import run
 from handful.experiments.workflow.worklists import (
     Batch,
     read_worklist,
@@ -12,9 +12,12 @@ from handful.experiments.workflow.worklists import (
 if TYPE_CHECKING:
     from snakemake.iocontainers import Snakemake
 
-snakemake: "Snakemake"
 
-if __name__ == "__main__":  # Each worker imports this file too.
-    with running(snakemake):
-        batch: Batch = read_worklist(snakemake.input.worklist)
-        evaluate(batch, time_limit=float(snakemake.config["time_limit"]), threads=snakemake.threads)
+def main(snakemake: "Snakemake") -> None:
+    batch: Batch = read_worklist(snakemake.input.worklist)
+    time_limit = float(snakemake.config["time_limit"])
+    Measurer(batch, time_limit, snakemake.threads, snakemake.log[0]).evaluate()
+
+
+if __name__ == "__main__":
+    run(main, globals()["snakemake"])

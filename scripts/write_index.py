@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from handful.experiments.workflow.jobs.indexing import write_index
-from handful.experiments.workflow.jobs.runner import running
+from handful.experiments.workflow.jobs.runner import run
 from handful.experiments.workflow.worklists import (
     Report,
     read_worklist,
@@ -13,8 +13,11 @@ from handful.experiments.workflow.worklists import (
 if TYPE_CHECKING:
     from snakemake.iocontainers import Snakemake
 
-snakemake: "Snakemake"
 
-with running(snakemake):
+def main(snakemake: "Snakemake") -> None:
     report: Report = read_worklist(snakemake.input.worklist)
     write_index(report, Path("reports", report["run"]))
+
+
+if __name__ == "__main__":
+    run(main, globals()["snakemake"])

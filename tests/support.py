@@ -1,10 +1,12 @@
 """Helpers for the tests that run Handful as its users do."""
 
-import io
+import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +14,8 @@ import pandas as pd
 import yaml
 from PIL import Image
 from sklearn.datasets import load_digits
+
+from handful.experiments.workflow.measurements import missing_fits, missing_scores
 
 ROOT = Path(__file__).parents[1]
 HANDFUL = [sys.executable, "-m", "handful"]
@@ -67,14 +71,27 @@ class Project:
         assert (done.returncode == 0) == check, done.stdout + done.stderr
         return done
 
+    def tabulate(self, *arguments, **options):
+        """Run as far as the tidy table, since figures take longer than all before them."""
+        return self.run(f"reports/{self.name}/tables/selection.csv", *arguments, **options)
+
     def read(self):
-        """Read the datasets alone. The jobs after that cannot be planned before."""
+        """Read the datasets alone. What is stored of them cannot be known before."""
         self.run("--until", "read")
 
-    def pending(self):
-        """The files that a run would make now, as Snakemake lists them."""
-        summary = pd.read_csv(io.StringIO(self.run("--summary").stdout), sep="\t")
-        return set(summary.output_file[summary.plan == "update pending"])
+    def pending(self, *targets):
+        """The rules that a run would run now, as Snakemake lists them."""
+        said = self.run("--dry-run", *targets).stdout
+        return set(re.findall(r"^(\w+) +\d+$", said, flags=re.MULTILINE)) - {"all", "total"}
+
+    def missing(self):
+        """The methods that a run would fit now, and those whose stored fits it would score."""
+        self.pending()
+        worklist = self.folder / "data" / "jobs" / self.name / "selection" / "table.json"
+        cells = [entry["cell"] for entry in json.loads(worklist.read_text())["entries"]]
+        with chdir(self.folder):
+            found = missing_fits(cells), missing_scores(cells)
+        return tuple(sorted({one.path.parent.name for one in lacking}) for lacking in found)
 
     @property
     def report(self):

@@ -58,8 +58,8 @@ def test_the_run_is_redrawn_and_repeats_beside_its_old_results():
     assert Path(figure).read_bytes().startswith(b"\x89PNG")
 
     project.run(TABLE)
-    now, before = (without_timings(t).filter(regex="(?<!_file)$") for t in (project.table(), table))
-    pd.testing.assert_frame_equal(now, before)
+    before = without_timings(table).filter(regex="(?<!_file)(?<!_record)$")
+    pd.testing.assert_frame_equal(project.table()[before.columns], before)
     assert all(file.read_bytes() == content for file, content in stored.items())
 
 

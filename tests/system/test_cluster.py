@@ -1,7 +1,7 @@
 """Real sbatch, on the one-node SLURM of scripts/with_slurm.sh."""
 
 import pytest
-from support import ROOT, SMALL_STUDY, Project, without_timings
+from support import ROOT, SMALL_STUDY, Project, small_study, without_timings
 
 pytestmark = pytest.mark.system
 
@@ -24,3 +24,14 @@ def test_a_cluster_gives_the_tables_of_a_local_run(profile, tmp_path):
     assert "submitted" in message.lower()
     assert (cluster.report / "index.html").exists()
     assert without_timings(cluster.table()).equals(without_timings(local.table()))
+
+
+def test_a_job_that_fails_takes_no_finished_fit_of_its_group_with_it(tmp_path):
+    (tmp_path / "greedy.py").write_text("def choose(X, y, budget):\n    raise MemoryError\n")
+    methods = {"greedy": {"import": "greedy.py:choose"}}
+    project = Project(tmp_path, small_study(methods, lineup=["kmedoids", "greedy"]))
+    project.run("--until", "features")
+    prefix = ["timeout", "300", ROOT / "scripts" / "with_slurm.sh"]
+    profile = ["--profile", "cluster-generic", *PROFILES["cluster-generic"], "--retries", "0"]
+    assert "Error in group" in project.tabulate(*profile, prefix=prefix, check=False).stderr
+    assert project.missing()[0] == ["greedy"]

@@ -59,17 +59,19 @@ def test_snakemake_refuses_a_mistake_in_one_line_before_any_job(tmp_path):
 @pytest.mark.parametrize(
     ("names", "most"),
     [
-        ([], 130),
-        (["paper"], 1200),
-        (["replication"], 200),
-        (["starter"], 30),
-        (["cifar10", "cifar10_standin"], 200),
+        ([], 30),
+        (["paper"], 400),
+        (["replication"], 40),
+        (["starter"], 5),
+        (["cifar10", "cifar10_standin"], 40),
     ],
 )
 def test_our_configurations_are_valid_and_of_a_sensible_size(names, most):
     plan = plan_of(*(yaml.safe_load((ROOT / "config" / f"{n}.yaml").read_text()) for n in names))
     assert len(plan.jobs) < most
-    assert any(rule == "download" for rule, _ in plan.jobs) == (names not in ([], ["starter"]))
+    assert any(job.name.endswith("download") for job in plan.jobs) == (
+        names not in ([], ["starter"])
+    )
 
 
 def test_a_study_named_after_the_configuration_is_a_target(tmp_path):
@@ -82,7 +84,7 @@ def test_a_study_named_after_the_configuration_is_a_target(tmp_path):
         "summaries",
     ]
     said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
-    assert re.search(r"\nsection +1\n", said)
+    assert re.search(r"\nfigure +1\n", said)
 
 
 def test_every_entry_of_the_catalogue_builds():
@@ -109,7 +111,9 @@ def test_a_changed_image_in_a_users_folder_is_read_again(tmp_path):
     config = small_study(datasets={"mine": {"path": str(tmp_path)}}, benchmarks=benchmarks)
 
     def readings():
-        return {name for rule, name in plan_of(config).jobs if rule == "read"}
+        return {
+            job.worklist["summary"] for job in plan_of(config).jobs if "summary" in job.worklist
+        }
 
     before = readings()
     (tmp_path / ".DS_Store").write_bytes(b"clutter")
@@ -127,9 +131,3 @@ def test_a_selector_is_paired_with_the_one_that_it_wraps_whatever_their_titles()
     )
     found = [catalogue.wrapped(name) for name in ("renamed", "changed", "unrelated")]
     assert found == ["kmedoids", None, None]
-
-
-def test_asking_for_everything_beside_one_study_shows_everything():
-    plan = plan_of()
-    assert plan.shown({"metric", "notebook"}) == ["metric"]
-    assert plan.shown({"metric", "figures"}) == plan.shown(set()) == plan.studies

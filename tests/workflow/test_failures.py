@@ -2,18 +2,16 @@
 
 import os
 import signal
-import subprocess
-import time
+from contextlib import closing
 
 import psutil
 import pytest
-from handful.experiments.workflow.guard import run_guarded
-from support import Project, small_study, without_timings
+from support import Project, small_study
 
-from handful.evaluation.trial import Outcome
+from handful.experiments.workflow.workers import Call, CrashError, Worker
 
 METHODS = """
-import ctypes, os, time
+import ctypes, os, subprocess
 import handful
 
 def raises(X, y, budget):
@@ -27,40 +25,58 @@ def crashes(X, y, budget):
 def declines(X, y, budget):
     raise handful.NotApplicableError("Only for images.")
 
-def waits(X, y, budget):
-    open("waiting", "w").close()
-    while os.path.exists("hold"):
-        time.sleep(0.1)
+def hangs(X, y, budget):
+    if not os.path.exists("hung"):
+        subprocess.run(["sh", "-c", "echo $$ > hung; exec sleep 600"])
     return [0, 30, 60]
+
+def cheats(X, y, budget):
+    return list(range(0, 72, 4))
 
 def exhausts(X, y, budget):
     raise MemoryError
+"""
+SPOILER = """
+from sklearn.base import BaseEstimator
+import utils
+
+class Spoiler(BaseEstimator):
+    def fit(self, X, y):
+        X[:] = 0
+        self.indices_ = utils.ROWS
 """
 
 
 def project_with(folder, *names):
     methods = {name: {"import": f"methods.py:{name}"} for name in names}
-    project = Project(folder, small_study(methods, lineup=["kmedoids", *names]))
+    project = Project(folder, small_study(methods, lineup=[*names, "kmedoids"]))
     (folder / "methods.py").write_text(METHODS)
     return project
 
 
 def test_failures_become_rows_and_one_command_reruns_them(tmp_path):
-    project = project_with(tmp_path, "raises", "crashes", "declines")
+    project = project_with(tmp_path, "raises", "crashes", "declines", "cheats")
     (tmp_path / "broken").touch()
     message = project.run().stderr
     table = project.table().groupby("method").first()
     assert table.status.to_dict() == {
         **dict.fromkeys(["all_data", "kmedoids", "random"], "ok"),
-        **{"raises": "failed", "crashes": "failed", "declines": "not applicable"},
+        **{
+            "raises": "failed",
+            "crashes": "failed",
+            "declines": "not applicable",
+            "cheats": "failed",
+        },
     }
-    for reason in ("RuntimeError: no luck", "It crashed", "Only for images."):
+    over = "It kept 18 samples, over its budget of 6."
+    for reason in ("RuntimeError: no luck", "It crashed", "Only for images.", over):
         assert reason in message
         assert reason in (project.report / "index.html").read_text()
-    (log,) = (tmp_path / "data" / "logs" / "fit").rglob("raises-*.log")
+    (log,) = (tmp_path / "data" / "logs").rglob("fit.log")
     assert "Traceback" in log.read_text()
 
     (tmp_path / "broken").unlink()
+    assert project.pending() == set()
     project.run("--forcerun", *(project.report / "failed.txt").read_text().split())
     again = project.table().groupby("method").first()
     assert again.status["raises"] == "ok"
@@ -87,31 +103,44 @@ def test_a_dataset_that_cannot_be_read_holds_up_no_other(tmp_path):
     assert statuses.to_dict() == {"broken": {"missing"}, "iris_bundled": {"ok"}}
 
 
-def test_a_fit_past_its_time_limit_is_stopped_and_the_next_one_runs():
-    outcomes = run_guarded([lambda: time.sleep(600), lambda: Outcome({"kept": 1})], time_limit=2)
-    assert [outcome.measures["status"] for outcome in outcomes] == ["timeout", "ok"]
+def test_a_hang_is_stopped_with_the_programs_that_it_started_and_the_rest_go_on(tmp_path):
+    project = project_with(tmp_path, "hangs", "raises")
+    project.tabulate("--config", "time_limit=8")
+    statuses = project.table().groupby("method").status.agg(list)
+    assert (statuses["hangs"], statuses["raises"]) == (["timeout", "ok"], ["ok", "ok"])
+    assert not is_alive(int((tmp_path / "hung").read_text()))
 
 
-def test_a_killed_fit_counts_as_lack_of_memory():
-    with pytest.raises(MemoryError):
-        list(run_guarded([lambda: os.kill(os.getpid(), signal.SIGKILL)], time_limit=60))
+def test_no_method_sees_what_another_did_to_its_input_or_to_a_module_of_the_same_name(tmp_path):
+    for name, rows in {"one": [0, 30, 60], "two": [1, 31, 61, 62]}.items():
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "utils.py").write_text(f"ROWS = {rows}")
+        (tmp_path / name / "rival.py").write_text(SPOILER)
+    methods = {name: {"import": f"{name}/rival.py:Spoiler"} for name in ("one", "two")}
+    project = Project(tmp_path, small_study(methods, lineup=["one", "two"]))
+    project.tabulate()
+    table = project.table().groupby("method")
+    assert table.kept.first()[["one", "two"]].tolist() == [3, 4]
+    assert table.accuracy.min()["random"] > 0.6
+    (tmp_path / "two" / "utils.py").write_text("ROWS = [2, 32, 62]")
+    assert project.missing()[0] == ["two"]
 
 
-def test_recovery_after_a_kill_equals_a_clean_run_on_one_core(tmp_path):
-    clean, killed = (project_with(tmp_path / name, "waits") for name in ("clean", "killed"))
-    clean.run("--cores", "1", "reports/study/tables/selection.csv")
+def test_a_worker_is_a_new_interpreter_and_its_deaths_are_told_apart(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "fork", lambda: pytest.fail("A fork after threads may hang."))
+    monkeypatch.setattr(signal, "INHERITED", True, raising=False)
 
-    (killed.folder / "hold").touch()
-    run = psutil.Popen(killed.command(), cwd=killed.folder, stderr=subprocess.DEVNULL)
-    while not (killed.folder / "waiting").exists():
-        assert run.poll() is None
-        time.sleep(0.1)
-    run.suspend()
-    subprocess.run(["kill", "-9", *(str(p.pid) for p in [run, *run.children(recursive=True)])])
-    run.wait()
-    (killed.folder / "hold").unlink()
-    assert not (killed.report / "tables" / "selection.csv").exists()
+    def evaluated(code):
+        return worker(Call("builtins.eval", (code,), str(tmp_path / "log")))
 
-    killed.run("--unlock")
-    killed.run("--cores", "2", "reports/study/tables/selection.csv")
-    assert without_timings(killed.table()).equals(without_timings(clean.table()))
+    with closing(Worker()) as worker:
+        assert evaluated("hasattr(__import__('signal'), 'INHERITED')") is False
+        deaths = {"SIGKILL": MemoryError, "SIGSEGV": CrashError, "SIGINT": RuntimeError}
+        for name, error in deaths.items():
+            with pytest.raises(error):
+                evaluated(f"__import__('signal').raise_signal({getattr(signal, name):d})")
+        assert evaluated("1 + 1") == 2
+
+
+def is_alive(pid):
+    return psutil.pid_exists(pid) and psutil.Process(pid).status() != psutil.STATUS_ZOMBIE

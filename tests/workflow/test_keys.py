@@ -17,7 +17,15 @@ from handful.experiments.workflow.plan import Plan
 config = {}
 for name in ("config", "paper"):
     update_config(config, yaml.safe_load(open(f"{sys.argv[1]}/config/{name}.yaml")))
-print(json.dumps([f"{rule} {name}" for rule, name in Plan(config).jobs]))
+keys = []
+for job in Plan(config).jobs:
+    work = job.worklist
+    keys += [f"read {work['summary']}"] if "summary" in work else []
+    keys += [f"features {trial}" for one in work.get("feature_sets", ()) for trial in one["trials"]]
+    for cell in work.get("cells", ()):
+        keys += [f"fit {cell['folder']}-{cell['key']}"]
+        keys += [f"evaluate {one['name']}-{one['key']}" for one in cell["classifiers"]]
+print(json.dumps(keys))
 """
 DIGESTS = """
 import json, sys
@@ -56,7 +64,7 @@ def test_the_selectors_base_touches_only_selectors_in_the_papers_run(source):
     before = set(ask(source, PAPER_JOBS, ROOT))
     edit(source / "methods/selection/base.py")
     stale = before - set(ask(source, PAPER_JOBS, ROOT))
-    assert {job.split()[0] for job in stale} == {"fit", "evaluate"}
+    assert {job.split()[0] for job in stale} == {"fit"}
     methods = {job.rpartition("/")[2].rpartition("-")[0] for job in stale}
     assert methods >= {"margin", "kmedoids", "drop3", "margin_in_mgml", "kmedoids_labels"}
     assert methods.isdisjoint({"mgml", "sdl", "plcp", "lgm_mce", "learned_prototypes", "screen"})

@@ -83,7 +83,7 @@ def test_figures_are_redrawn_and_compared_from_tables_alone(demo, tmp_path):
     target = "reports/redrawn/figures/selection/budget_digits.pdf"
     fresh.run(target, "--config", "tables=tables")
     assert (tmp_path / target).read_bytes().startswith(b"%PDF")
-    assert [path.name for path in (tmp_path / "data").iterdir()] == ["logs"]
+    assert {path.name for path in (tmp_path / "data").iterdir()} == {"jobs", "logs"}
 
     message = demo.run("compare", "--config", f"compare_with={tmp_path / 'tables'}").stderr
     assert f"| selection | {len(changed) - 36} | 36 | 0 | 0 |" in message
@@ -105,8 +105,7 @@ def test_the_example_selector_sweeps_and_is_tuned(tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     shutil.copy(ROOT / "examples" / "densest.yaml", tmp_path)
     example = Project(tmp_path, name="densest")
-    example.read()
-    assert "densest-" in example.run("--summary").stdout
+    assert "densest" in example.missing()[0]
 
     swept = {"import": "examples/densest.py:Densest", "params": {"n_neighbors": [1, 9]}}
     # The narrow kernel knows only its training rows, so it would win if tuning scored on those.

@@ -2,10 +2,12 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from inspect import isclass, signature
+from itertools import product
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeAlias
@@ -17,6 +19,7 @@ from handful.core.errors import InputError, unknown
 Spec: TypeAlias = dict[str, Any]
 # Loaded by name, so that only the results of functions depend on its code.
 FUNCTION_WRAPPER = "handful.FunctionSelector"
+_FILE_MODULE = "_handful_user_"
 
 
 def is_spec(value: Any) -> bool:
@@ -51,9 +54,28 @@ def load(path: str) -> Any:
     return getattr(module, name)
 
 
+@contextmanager
+def leaving_no_trace() -> Iterator[None]:
+    """Forget the folders of the files that a block loads: two may each hold a `utils.py`."""
+    before = list(sys.path)
+    try:
+        yield
+    finally:
+        folders, sys.path[:] = set(sys.path) - set(before), before
+        for folder, (name, module) in product(folders, list(sys.modules.items())):
+            beside = str(Path(folder, name.partition(".")[0]))
+            if str(getattr(module, "__dict__", {}).get("__file__")).startswith(beside):
+                del sys.modules[name]
+
+
+def has_run_files() -> bool:
+    """Whether this process has run a user's file."""
+    return any(name.startswith(_FILE_MODULE) for name in sys.modules)
+
+
 @cache
 def _load_file(path: Path) -> ModuleType:
-    spec = spec_from_file_location(f"_handful_user_{len(sys.modules)}_{path.stem}", path)
+    spec = spec_from_file_location(f"{_FILE_MODULE}{len(sys.modules)}_{path.stem}", path)
     if spec is None or spec.loader is None or not path.is_file():
         raise InputError(f"{path} does not exist.")
     sys.path.append(str(path.parent))  # It may import the files beside it.

@@ -11,7 +11,14 @@ import yaml
 
 from handful.catalogue.commands import command_spec
 from handful.catalogue.entries import Entries, Method, Source
-from handful.catalogue.loading import FUNCTION_WRAPPER, Spec, is_spec, load, nested_specs
+from handful.catalogue.loading import (
+    FUNCTION_WRAPPER,
+    Spec,
+    is_spec,
+    leaving_no_trace,
+    load,
+    nested_specs,
+)
 from handful.catalogue.variants import Variant
 from handful.core.errors import InputError, unknown
 from handful.methods.models.table import MODELS, title_of
@@ -207,7 +214,8 @@ def _check_parameters(spec: Spec, where: str) -> None:
     """Import a user's entry, so that a misspelling is refused before any job runs."""
     for nested in (part for part in nested_specs(spec) if "command" not in part):
         try:
-            maker = load(nested["import"])
+            with leaving_no_trace():
+                maker = load(nested["import"])
             accepted = signature(maker).parameters
         except Exception as error:  # Importing a user's file can raise anything.
             raise InputError(f"{where}: cannot import {nested['import']}: {error}") from error

@@ -1,5 +1,6 @@
 """Plans what a run writes under reports/: its tables, its sections and its page."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from importlib.resources import files
@@ -112,7 +113,7 @@ class ReportPlanner:
                 study: {name: _resolved(plan) for name, plan in plans.items()}
                 for study, plans in benchmarks.items()
             },
-            users_files=sorted({*declared, *map(str, imported)}),
+            users_files=sorted({*declared, *map(os.path.relpath, imported)}),
             key=digest([templates, code_digest([f"{_JOBS}.indexing.write_index"])]),
         )
 

@@ -2,5 +2,5 @@
 
 import gc
 
-# Imports make many objects and no garbage, and looking for some took a fifth of a job's start.
+# Imports make many objects and no garbage, and looking for some took a fifth of a start.
 gc.set_threshold(200_000)

@@ -1,76 +1,119 @@
 """Makes the fits and the scores that a batch lacks, and stores each as it ends."""
 
+import threading
+from collections import deque
 from collections.abc import Callable, Iterable
-from itertools import chain
-from pathlib import Path
-from typing import TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from handful.evaluation.trial import LEFT_FOR_CLASSIFIERS, OUT_OF_MEMORY, Outcome
 from handful.experiments.workflow.measurements import Fit, Score, missing_fits, missing_scores
+from handful.experiments.workflow.pool import Caller, worker
 from handful.experiments.workflow.provenance import circumstances
 from handful.experiments.workflow.resources import threads_per_worker
 from handful.experiments.workflow.storage import arrays_digest, load_result, save_result
-from handful.experiments.workflow.workers import Workers
+from handful.experiments.workflow.workers import Call, CrashError
 from handful.experiments.workflow.worklists import Batch
 
 Measurement = TypeVar("Measurement", Fit, Score)
 # By name, so that only the workers pay for importing scikit-learn.
 _MEASURING = "handful.experiments.workflow.jobs.measuring"
+_WORTH_A_START = 5  # Seconds of work, before the number of workers doubles.
 
 
-def fit(batch: Batch, *, time_limit: float, threads: int) -> None:
-    missing = missing_fits(batch["cells"])
-    with _workers(batch, time_limit, threads) as workers:
-        # Only the method itself knows whether it takes a budget, or chooses its own size.
-        questions = {
-            one.cell["key"]: (one.cell["method"], one.cell["budget_parameter"])
-            for one in missing
-            if one.cell["budget_parameter"] not in (None, "trial")
-        }
-        answers = dict(workers.map(f"{_MEASURING}.find_parameter", questions.items()))
-        calls, unbuilt = {}, []
-        for one in missing:
-            cell, answer = one.cell, answers.get(one.cell["key"])
-            if answer and answer.measures["status"] != "ok":
-                unbuilt.append((one, answer))
-                continue
-            parameter = answer and answer.measures["parameter"]
-            one = one._replace(budget=None) if answer and not parameter else one
-            arguments = (cell["protocol"], cell["method"], one.trial, parameter, one.budget)
-            calls[one.path] = (one, arguments)
+@dataclass(frozen=True)
+class Measurer:
+    """`threads` are the job's. A small trial takes one, and several are measured side by side."""
+
+    batch: Batch
+    time_limit: float
+    threads: int
+    log: str
+
+    def fit(self) -> None:
         # Trial by trial, which is then read once.
-        in_order = sorted(calls.values(), key=lambda call: call[0].trial)
-        _store_all(chain(unbuilt, workers.map(f"{_MEASURING}.fit", in_order)), _store_fit)
+        missing = sorted(missing_fits(self.batch["cells"]), key=lambda fit: fit.trial)
+        calls, answers = {}, dict[str, Outcome]()
+        with worker(self._threads_each) as first:
+            for fit in missing:
+                cell, parameter = fit.cell, None
+                if (called := cell["budget_parameter"]) not in (None, "trial"):
+                    # Only the method knows whether it takes a budget, or chooses its own size.
+                    if cell["key"] not in answers:
+                        answers[cell["key"]] = self._call(
+                            first, "find_parameter", cell["method"], called
+                        )
+                    if (answer := answers[cell["key"]]).measures["status"] == OUT_OF_MEMORY:
+                        raise MemoryError(answer.measures["reason"])
+                    if answer.measures["status"] != "ok":
+                        _store_fit(fit, answer)
+                        continue
+                    parameter = answer.measures["parameter"]
+                    fit = fit if parameter else fit._replace(budget=None)
+                calls[fit.path] = (
+                    fit,
+                    ("fit", cell["protocol"], cell["method"], fit.trial, parameter, fit.budget),
+                )
+            self._measure(calls.values(), _store_fit, first)
+
+    def evaluate(self) -> None:
+        missing = sorted(missing_scores(self.batch["cells"]), key=lambda score: score.fit.trial)
+        calls = [(s, ("score", s.classifier["recipe"], s.fit.trial, s.fit.path)) for s in missing]
+        with worker(self._threads_each) as first:
+            self._measure(calls, _store_score, first)
+
+    @property
+    def _threads_each(self) -> int:
+        return min(self.threads, threads_per_worker(self.batch))
+
+    def _measure(
+        self,
+        calls: Iterable[tuple[Measurement, tuple[Any, ...]]],
+        store: Callable[[Measurement, Outcome], None],
+        first: Caller,
+    ) -> None:
+        """Lack of memory fails the job, so that a cluster retries it; but after all the rest."""
+        waiting, ended, starved, each = deque(calls), threading.Event(), set(), self._threads_each
+
+        def work(number: int) -> None:
+            if ended.wait(_WORTH_A_START * number.bit_length()):
+                return
+            try:
+                with worker(each) if number else nullcontext(first) as own:
+                    while call := _next(waiting):
+                        measurement, outcome = call[0], self._call(own, *call[1])
+                        print(f"{measurement.path}: {outcome.measures['status']}", flush=True)
+                        if outcome.measures["status"] == OUT_OF_MEMORY:
+                            starved.add(str(measurement.path.parent))
+                        else:
+                            store(measurement, outcome)
+            finally:
+                waiting.clear()
+                ended.set()
+
+        with ThreadPoolExecutor(self.threads) as threads:
+            list(threads.map(work, range(self.threads // each)))
+        if starved:
+            raise MemoryError(f"There was too little memory for {', '.join(sorted(starved))}.")
+
+    def _call(self, caller: Caller, function: str, *arguments: Any) -> Outcome:
+        try:
+            return caller(Call(f"{_MEASURING}.{function}", arguments, self.log, self.time_limit))
+        except TimeoutError as error:
+            return Outcome.failure("timeout", str(error))
+        except CrashError as error:
+            return Outcome.failure("failed", str(error))
+        except MemoryError as error:
+            return Outcome.failure(OUT_OF_MEMORY, str(error))
 
 
-def evaluate(batch: Batch, *, time_limit: float, threads: int) -> None:
-    missing = sorted(missing_scores(batch["cells"]), key=lambda score: score.fit.trial)
-    calls = [(s, (s.classifier["recipe"], s.fit.trial, str(s.fit.path))) for s in missing]
-    with _workers(batch, time_limit, threads) as workers:
-        _store_all(workers.map(f"{_MEASURING}.score", calls), _store_score)
-
-
-def _workers(batch: Batch, time_limit: float, threads: int) -> Workers:
-    each = min(threads, threads_per_worker(batch))
-    return Workers(time_limit, threads // each, each)
-
-
-def _store_all(
-    outcomes: Iterable[tuple[Measurement, Outcome]], store: Callable[[Measurement, Outcome], None]
-) -> None:
-    """Lack of memory fails the job, so that a cluster retries it; but only after all the rest."""
-    starved: set[Path] = set()
-    for measurement, outcome in outcomes:
-        status, reason = outcome.measures["status"], outcome.measures.get("reason", "")
-        print(f"{measurement.path}: {status}. {reason}".strip(), flush=True)
-        if status == OUT_OF_MEMORY:
-            starved.add(measurement.path.parent)
-        else:
-            store(measurement, outcome)
-    if starved:
-        raise MemoryError(
-            f"There was too little memory for {', '.join(sorted(map(str, starved)))}."
-        )
+def _next(waiting: deque[Any]) -> Any:
+    try:
+        return waiting.popleft()
+    except IndexError:
+        return None
 
 
 def _store_fit(fit: Fit, outcome: Outcome) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import replace
 from functools import lru_cache, partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -40,7 +41,7 @@ def fit(
     return _attempt(partial(_run, protocol, recipe, own, settings))
 
 
-def score(recipe: Mapping[str, Any], trial: str, fitted: str) -> Outcome:
+def score(recipe: Mapping[str, Any], trial: str, fitted: Path) -> Outcome:
     left = deepcopy(evaluated_trial(_trial(trial), load_result(fitted).arrays(0)))
     return _attempt(partial(_run, _CLASSIFY, recipe, left, {}))
 
