@@ -1,7 +1,7 @@
 """python -m benchmarks [NAME ...]
 
-Measures the parts `peers`, `large`, `estimators` and `selectors` (by default all), and stores each
-in reports/published/performance/. A function's name only prints that function's rows.
+Measures the parts `peers`, `workflow`, `large`, `estimators` and `selectors` (by default all), and
+stores each in reports/published/performance/. A function's name only prints its rows.
 """
 
 import os
@@ -16,7 +16,7 @@ from typing import Any
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from benchmarks import large, ratios, scaling
+from benchmarks import large, ratios, scaling, workflow
 from benchmarks.measuring import isolated
 from handful.core.errors import unknown
 from handful.rendering.spreadsheets import write_csv
@@ -24,6 +24,7 @@ from handful.rendering.spreadsheets import write_csv
 _FOLDER = Path(__file__).parents[1] / "reports" / "published" / "performance"
 _PARTS = {
     "peers": ratios.ALL,
+    "workflow": workflow.ALL,
     "large": large.ALL,
     "estimators": [scaling.estimator_times],
     "selectors": [scaling.selector_times],

@@ -3,20 +3,24 @@
 import multiprocessing
 import os
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from time import perf_counter, process_time
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from handful.core.clock import cpu_seconds
 from handful.core.errors import NotApplicableError
 from handful.core.threads import thread_count
 
-_PEERS = Path(__file__).parents[1] / ".venv-peers" / "bin" / "python"
+ROOT = Path(__file__).parents[1]
+_PEERS = ROOT / ".venv-peers" / "bin" / "python"
+_RELEASE = "5d09bd7"
 
 
 class Row(NamedTuple):
@@ -83,3 +87,22 @@ def peer(name: str, /, **arguments: Any) -> dict[str, Any]:
         subprocess.run(command, check=True, env=os.environ | limits)
         with np.load(file) as results:
             return {key: value[()] for key, value in results.items()}
+
+
+def released() -> Path:
+    """Return a checkout of release 0.1.0, beside the other peers."""
+    folder = ROOT / ".venv-peers" / "handful-0.1.0"
+    if not folder.exists():
+        with tempfile.TemporaryDirectory() as scratch:
+            archive = Path(scratch, "release.tar")
+            subprocess.run(["git", "archive", "--output", archive, _RELEASE], cwd=ROOT, check=True)
+            shutil.unpack_archive(archive, folder)
+    return folder
+
+
+def command_seconds(command: Sequence[Any], checkout: Path, folder: str | Path) -> float:
+    """Return the processor seconds of a command and all that it starts, on a checkout's code."""
+    start = cpu_seconds()
+    environment = os.environ | {"PYTHONPATH": str(checkout / "src")}
+    subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
+    return cpu_seconds() - start

@@ -128,7 +128,7 @@ class ReportPlanner:
             for benchmark in settings.datasets:
                 # A list that a benchmark leaves out is the study's, which [] would not be.
                 inherited = {*TASK_LISTS, "classifiers"} - benchmark.model_fields_set
-                own = benchmark.model_dump(exclude=inherited, exclude_none=True)
+                own = benchmark.model_dump(exclude={*inherited, "split"}, exclude_none=True)
                 rule = rule_of(study, benchmark).model_dump(exclude_none=True)
                 datasets.append(own | {"split": rule})
             used = {*STUDIES[study].tasks, "classifiers", "control"}

@@ -23,6 +23,7 @@ from handful.rendering.tables import as_markdown, flat, markdown_text
 
 _TIMING_TABLES = {
     "peers": performance.peer_table,
+    "workflow": performance.peer_table,
     "large": performance.large_table,
     "estimators": performance.estimator_table,
 }
