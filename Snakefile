@@ -17,6 +17,7 @@ from handful.experiments.workflow.closing import closing_message
 from handful.experiments.workflow.config import run_name
 from handful.experiments.workflow.plan import Plan
 from handful.experiments.workflow.pool import Pool
+from handful.experiments.workflow.publishing import keep_edited
 from handful.experiments.workflow.worklists import read_worklist
 
 min_version("9.20")
@@ -72,8 +73,9 @@ include: "rules/extras.smk"
 
 
 onstart:
-    forced = workflow.dag_settings
-    plan.forget_failures({"fit", "evaluate"} if forced.forceall else forced.forcerun)
+    asked = workflow.dag_settings
+    keep_edited(asked.targets, Path(REPORT))
+    plan.forget_failures({"fit", "evaluate"} if asked.forceall else asked.forcerun)
     if workflow.local_exec:
         Pool().open()
 

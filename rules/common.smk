@@ -1,4 +1,5 @@
-# Input functions. Those of jobs that may run on a cluster read a worklist, not the plan.
+# Input functions. A job on a cluster has no plan, so it reads its own inputs from its worklist.
+# It is also asked for the inputs of the local rules before it, and has no use for those.
 
 
 def raw_files(wildcards):
@@ -18,8 +19,14 @@ def environments(wildcards):
     return ancient(read_worklist(f"{JOBS}/{batch}/fit.json")["needs"])
 
 
+def environment_file(wildcards):
+    return ancient(plan.environment_file(wildcards.key)) if plan else []
+
+
 def measurements(wildcards):
     """A study's readings, splits, fits and scores. How they are batched depends on the readings."""
+    if not plan:
+        return {}
     plan.update()
     return plan.needs(wildcards.study)
 

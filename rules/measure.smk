@@ -40,7 +40,7 @@ rule evaluate:
 rule environment:
     """Build the conda environment of a method that is a command."""
     input:
-        definition=lambda wildcards: ancient(plan.environment_file(wildcards.key)),
+        definition=environment_file,
     output:
         folder=directory(".snakemake/environments/{key}"),
     log:

@@ -33,5 +33,5 @@ def test_a_job_that_fails_takes_no_finished_fit_of_its_group_with_it(tmp_path):
     project.run("--until", "features")
     prefix = ["timeout", "300", ROOT / "scripts" / "with_slurm.sh"]
     profile = ["--profile", "cluster-generic", *PROFILES["cluster-generic"], "--retries", "0"]
-    assert "Error in group" in project.tabulate(*profile, prefix=prefix, check=False).stderr
+    assert "Submitted group job" in project.tabulate(*profile, prefix=prefix, check=False).stderr
     assert project.missing()[0] == ["greedy"]

@@ -8,6 +8,8 @@ import yaml
 from support import ROOT, Project
 
 import handful
+from handful.catalogue.commands import command_spec
+from handful.catalogue.entries import Method
 from handful.catalogue.loading import build
 from handful.catalogue.lookup import Catalogue
 from handful.experiments.workflow.config import Config
@@ -49,6 +51,8 @@ def test_the_example_picks_what_it_says_and_reruns_when_its_files_change(example
         assert set(fit.arrays(0)["indices"]) == expected
 
     (project.folder / "examples" / "densest.py").write_text("Not declared.")
+    (project.folder / "library" / "__pycache__").mkdir()
+    (project.folder / "library" / "__pycache__" / "a.pyc").write_text("Made by running it.")
     assert project.missing() == ([], [])
     (project.folder / "library" / "a.pm").write_text("2;")
     assert project.missing() == (["central", "swept"], [])
@@ -76,6 +80,16 @@ def test_a_command_gets_exact_numbers_and_its_words_as_they_are(tmp_path):
     assert (tmp_path / "words").read_text().split("|")[:4] == ["2", "--seed=7", odd, "true"]
     with pytest.raises(handful.NotApplicableError, match="quotas"):
         rival.set_params(budget=0.5).fit(X, Y)
+
+
+@pytest.mark.parametrize("word", ["a.R", "--file=a.R", "{folder}/a.R"])
+def test_a_script_that_the_line_names_counts_undeclared(tmp_path, monkeypatch, word):
+    monkeypatch.chdir(tmp_path)
+    method, specs = Method(command=["R", word.format(folder=tmp_path), "{picks}"]), []
+    for text in ("one", "two"):
+        (tmp_path / "a.R").write_text(text)
+        specs.append(command_spec(method))
+    assert specs[0] != specs[1]
 
 
 def test_a_command_without_a_budget_chooses_its_own_size():

@@ -1,11 +1,13 @@
 """A method that fails costs its own cells and nothing else."""
 
 import os
+import shutil
 import signal
 from contextlib import closing
 
 import psutil
 import pytest
+import yaml
 from support import Project, small_study
 
 from handful.experiments.workflow.workers import Call, CrashError, Worker
@@ -32,6 +34,11 @@ def hangs(X, y, budget):
 
 def cheats(X, y, budget):
     return list(range(0, 72, 4))
+
+def edits(X, y, budget):
+    with open(__file__, "a") as file:
+        file.write("EDITED = True\\n")
+    return [0, 30, 60]
 
 def exhausts(X, y, budget):
     raise MemoryError
@@ -72,12 +79,14 @@ def test_failures_become_rows_and_one_command_reruns_them(tmp_path):
     for reason in ("RuntimeError: no luck", "It crashed", "Only for images.", over):
         assert reason in message
         assert reason in (project.report / "index.html").read_text()
-    (log,) = (tmp_path / "data" / "logs").rglob("fit.log")
-    assert "Traceback" in log.read_text()
+    assert any("Traceback" in log.read_text() for log in tmp_path.glob("data/logs/**/fit.log"))
 
     (tmp_path / "broken").unlink()
     assert project.pending() == set()
-    project.run("--forcerun", *(project.report / "failed.txt").read_text().split())
+    shutil.rmtree(tmp_path / "data" / "features")
+    retried = (project.report / "failed.txt").read_text().split()
+    project.run("--until", "evaluate", "--forcerun", *retried)
+    project.tabulate()
     again = project.table().groupby("method").first()
     assert again.status["raises"] == "ok"
     assert again.seconds["kmedoids"] == table.seconds["kmedoids"]
@@ -90,6 +99,19 @@ def test_lack_of_memory_fails_the_job_and_the_report_can_be_built_without_it(tmp
     statuses = project.table().groupby("method").status.first()
     assert (statuses["exhausts"], statuses["kmedoids"]) == ("missing", "ok")
     assert "missing" in (project.report / "index.html").read_text()
+
+
+def test_neither_edited_code_nor_a_missing_program_leaves_a_result(tmp_path):
+    project = project_with(tmp_path, "edits")
+    config = yaml.safe_load((tmp_path / "study.yaml").read_text())
+    config["methods"]["absent"] = {"command": "no-such-program {picks}"}
+    config["selection"]["methods"] += ["absent"]
+    project.configure(config)
+    message = project.tabulate(check=False).stderr
+    assert "methods.py changed during the run" in message
+    assert "no program no-such-program" in message
+    (tmp_path / "methods.py").write_text(METHODS)
+    assert project.missing()[0] == ["absent", "edits"]
 
 
 def test_a_dataset_that_cannot_be_read_holds_up_no_other(tmp_path):
@@ -107,7 +129,7 @@ def test_a_hang_is_stopped_with_the_programs_that_it_started_and_the_rest_go_on(
     project = project_with(tmp_path, "hangs", "raises")
     project.tabulate("--config", "time_limit=8")
     statuses = project.table().groupby("method").status.agg(list)
-    assert (statuses["hangs"], statuses["raises"]) == (["timeout", "ok"], ["ok", "ok"])
+    assert (sorted(statuses["hangs"]), statuses["raises"]) == (["ok", "timeout"], ["ok", "ok"])
     assert not is_alive(int((tmp_path / "hung").read_text()))
 
 

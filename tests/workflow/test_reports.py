@@ -21,6 +21,7 @@ METHODS = {
     "hasty": {"import": "sklearn.neural_network.MLPClassifier", "title": "Hasty"},
 }
 METHODS["hasty"]["params"] = {"max_iter": 1, "hidden_layer_sizes": [[4, 8]]}
+RIVAL = {"command": "sh -c 'echo 0 > $0' {picks}", "sources": ["images"]}
 
 
 def study(classifiers=("nn", "hasty")):
@@ -64,6 +65,9 @@ def test_a_rerun_keeps_the_users_files_and_removes_only_its_own_old_ones(project
     assert "tabular" in (tables / "accuracy_nn.tex").read_text()
     assert not (tables / "accuracy_hasty.md").exists()
 
+    (figures / "budget_mine.pdf").write_text("Mine")
+    project.run("reports/study/figures/selection/budget_mine.pdf", "--force")
+    assert [file.read_text() for file in figures.glob("budget_mine.kept-*.pdf")] == ["Mine"]
     (figures / "budget_mine.pdf").unlink()
     assert project.pending() == {"figure", "index"}
 
@@ -96,6 +100,9 @@ def test_a_run_describes_itself_and_its_configuration_runs_again(project):
 
 
 def test_the_archive_holds_no_sample_and_redraws_its_figures(project, tmp_path):
+    config = study() | {"methods": METHODS | {"rival": RIVAL}}
+    config["selection"]["methods"] += ["rival"]
+    project.configure(config)
     assert "archive.zip" in project.run("archive").stderr
     with zipfile.ZipFile(project.report / "archive.zip") as archive:
         archive.extractall(tmp_path)

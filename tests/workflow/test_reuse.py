@@ -126,6 +126,31 @@ def test_a_co_authors_results_merge_with_ones_own(finished, tmp_path):
     assert set(mine.table().status) == {"ok"}
 
 
+def test_two_studies_that_run_at_once_share_their_fits(tmp_path):
+    config, project = study(classifiers=[]), start(tmp_path)
+    metric = {"methods": [], "judged": [], "selectors": ["counted"], "classifiers": []}
+    config |= {"studies": ["selection", "metric"], "metric": metric}
+    metric |= {"control": None, "datasets": config["selection"]["datasets"]}
+    project.configure(config)
+    assert calls(project, "reports/study/tables/metric.csv") == {
+        "fit 2": 2,
+        "fit 3": 2,
+        "fit own": 2,
+    }
+
+
+def test_budgets_can_be_added_where_there_were_none(tmp_path):
+    def sizes(budgets):
+        datasets = [{"dataset": "iris_bundled", "split": {"share": 0.7}, "budgets": budgets}]
+        settings = {"methods": ["kmeans_prototypes"], "automatic": [], "datasets": datasets}
+        project = Project(tmp_path, {"studies": ["prototypes"], "prototypes": settings})
+        project.run("reports/study/tables/prototypes.csv")
+        return project.table("prototypes").kept.tolist()
+
+    assert len(sizes([])) == 1
+    assert sizes([2, 5]) == [6, 15]
+
+
 def test_images_are_known_by_their_content_wherever_they_lie(tmp_path):
     write_digits(tmp_path / "here", ["a", "b"])
     project = start(tmp_path, path="here")
@@ -142,6 +167,7 @@ def test_after_a_kill_only_the_fit_that_was_under_way_is_made_again(finished, tm
     while len(before := noted.read_text().splitlines()) < 3:
         assert run.poll() is None
         time.sleep(0.1)
+    assert "Another Snakemake" in killed.run("--dry-run", check=False).stderr
     subprocess.run(["kill", "-9", *(str(p.pid) for p in [*run.children(recursive=True), run])])
     run.wait()
     (tmp_path / "hold").unlink()

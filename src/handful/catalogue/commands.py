@@ -26,9 +26,12 @@ def command_spec(method: Method) -> Spec:
     for name in sorted({"picks", *method.params} - named):
         raise InputError(f"{line}: The command lacks {{{name}}}.")
 
-    # A script that the line names counts even if it was not declared; an interpreter does not.
-    words = [word for word in shlex.split(line) if not Path(word).is_absolute()]
-    scripts = [word for word in words if os.path.isfile(word)]  # noqa: PTH113 (any length)
+    # A file of the project that the line names counts, even if it was not declared.
+    words = [
+        word.rpartition("=")[2] for word in (*shlex.split(line), *map(str, method.params.values()))
+    ]
+    found = filter(os.path.isfile, words)
+    scripts = [file for file in found if Path(file).resolve().is_relative_to(Path.cwd())]
     files = [*method.sources, *scripts, *filter(None, [method.conda])]
     for file in files:
         if not Path(file).exists():

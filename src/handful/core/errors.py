@@ -25,6 +25,10 @@ class NotApplicableError(InputError):
     """
 
 
+class CircumstanceError(RuntimeError):
+    """Something outside a method stopped it, so its failure is not worth storing."""
+
+
 def unknown(kind: str, name: object, valid: Iterable[str]) -> InputError:
     """Describe a name that does not exist, with the nearest one that does."""
     by_folded = {option.casefold(): option for option in valid}

@@ -11,7 +11,7 @@ import numpy as np
 from handful.core.clock import cpu_seconds
 from handful.core.types import Array, Floats, Indices, Mask
 
-OUT_OF_MEMORY = "out of memory"  # The one status that is not stored: more memory may mend it.
+UNFINISHED = "unfinished"  # The one status that is not stored: it says nothing of the method.
 LEFT_FOR_CLASSIFIERS = ("indices", "X_train", "y_train", "X_test")
 
 

@@ -22,7 +22,7 @@ from handful.datasets.readers.limits import (
     require_at_most,
 )
 
-_CLUTTER = ("__MACOSX", "@eaDir")
+_CLUTTER = ("__MACOSX", "@eaDir", "__pycache__")
 
 
 @dataclass(frozen=True)

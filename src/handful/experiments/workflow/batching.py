@@ -15,13 +15,12 @@ def batches(cells: list[Cell], training_rows: int) -> list[list[Cell]]:
     by_key = defaultdict(list)
     for cell in cells:
         by_key[cell["folder"], cell["key"]].append(cell)
-    first = next(filter(None, map(_folders, cells)), None)
 
     full: list[list[Cell]] = []
     filling: dict[object, list[Cell]] = defaultdict(list)
     for alike in by_key.values():
-        # Two users' folders may each hold a `utils.py`, and an environment may fail to build.
-        home = (_folders(alike[0]) or first, *environments_of(alike))
+        # A user's code may change anything in its process, and an environment may fail to build.
+        home = (_folders(alike[0]), *environments_of(alike))
         filling[home] += alike
         fits = sum(len(cell["budgets"]) or 1 for cell in filling[home])
         if fits * training_rows >= _ROWS_PER_BATCH:

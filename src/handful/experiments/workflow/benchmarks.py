@@ -1,5 +1,6 @@
 """Plans the jobs of one dataset in one study, and finds out which have work left."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,8 +10,9 @@ from handful.catalogue.lookup import Catalogue
 from handful.experiments.workflow.batching import batches, environments_of
 from handful.experiments.workflow.cells import CellPlanner
 from handful.experiments.workflow.config import Benchmark, Config
+from handful.experiments.workflow.fingerprints import files_of
 from handful.experiments.workflow.ledger import Job
-from handful.experiments.workflow.measurements import Cell, missing_fits, missing_scores
+from handful.experiments.workflow.measurements import Cell, missing_fits, missing_scores, specs_of
 from handful.experiments.workflow.readings import Readings
 from handful.experiments.workflow.trials import plan_features, plan_splits, rule_of, training_rows
 from handful.experiments.workflow.worklists import Batch, Entry, Summary, Trials
@@ -75,7 +77,13 @@ class BenchmarkPlanner:
     def _jobs(self, folder: str, cells: list[Cell]) -> Iterator[Job]:
         # A partial report fits nothing, but has what was fitted scored.
         is_fitted = self.config.partial or not missing_fits(cells)
-        batch = Batch(cells=cells, cores=self.cores, needs=list(environments_of(cells)))
+        files: dict[str, dict[str, str]] = defaultdict(dict)
+        for cell in cells:
+            files[cell["folder"]] |= files_of(list(specs_of(cell)))
+        needs, is_partial = list(environments_of(cells)), self.config.partial
+        batch = Batch(
+            cells=cells, users_files=files, is_partial=is_partial, cores=self.cores, needs=needs
+        )
         yield Job(f"{folder}/fit", batch, is_fitted)
         if any(cell["classifiers"] for cell in cells):
             yield Job(f"{folder}/evaluate", batch, is_fitted and not missing_scores(cells))

@@ -63,7 +63,7 @@ class CellPlanner:
                 for variant, scorers in _fits(variants(method), task, classifiers):
                     cell = Cell(
                         folder=f"data/results/{benchmark.dataset}/{features}/{method}",
-                        key=self._key(variant, protocol, task.budget),
+                        key=self._key(variant, protocol, task.budget if budgets else None),
                         protocol=protocol,
                         method=variant.recipe,
                         budget_parameter=task.budget,

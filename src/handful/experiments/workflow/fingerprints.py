@@ -5,16 +5,18 @@ imports are read here rather than by grimp, which maps packages but not a user's
 """
 
 import ast
+import os
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 
 import handful
-from handful.catalogue.loading import split_path
+from handful.catalogue.loading import Spec, split_path
+from handful.datasets.readers.folders import content_digest
 from handful.experiments.workflow.hashing import digest
 
 _PACKAGE = Path(handful.__file__).parent
@@ -29,10 +31,14 @@ def code_digest(paths: Iterable[str]) -> str:
     return digest(sorted({_parse(s)[0] if isinstance(s, Path) else s for s in sources}))
 
 
-def users_files(paths: Iterable[str]) -> set[Path]:
-    """Return the source files behind some import paths that are neither ours nor a library's."""
-    sources = (source for path in paths for source in _closure(path))
-    return {s for s in sources if isinstance(s, Path) and not s.is_relative_to(_PACKAGE)}
+def files_of(specs: Sequence[Spec]) -> dict[str, str]:
+    """Return the user's files behind some specifications, with their hashes."""
+    sources = {s for spec in specs for s in _closure(spec["import"]) if isinstance(s, Path)}
+    theirs = sorted(source for source in sources if not source.is_relative_to(_PACKAGE))
+    hashes = {os.path.relpath(source): _content(source) for source in theirs}
+    for spec in specs:
+        hashes |= spec.get("command", {}).get("files", {})
+    return hashes
 
 
 @cache
@@ -142,4 +148,5 @@ def _origin(top: str) -> Path | None:
     return Path(location).resolve() if location else None
 
 
+_content = cache(content_digest)
 _distributions = cache(metadata.packages_distributions)

@@ -5,12 +5,14 @@ fails. So stored results are no rule's outputs. A job reads `<name>.json`, store
 it, and leaves `<name>.done`, which is checked against the store at every start.
 """
 
+import fcntl
 import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from handful.core.errors import InputError
 from handful.core.files import atomic_write, write_text
 
 _LONG_AGO = 1
@@ -49,3 +51,21 @@ def _write(name: str, worklist: Mapping[str, Any], regardless: bool = False) -> 
     file, text = Path(f"{name}.json"), json.dumps(worklist, indent=1)
     if regardless or not file.exists() or file.read_text(encoding="utf-8") != text:
         write_text(file, text)
+
+
+def hold(folder: str) -> None:
+    """Keep other processes from rewriting a run's worklists, until this one ends.
+
+    Snakemake's own lock comes too late, and a dry run takes none.
+    """
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    lock = os.open(Path(folder, ".lock"), os.O_WRONLY | os.O_CREAT, 0o666)
+    try:
+        fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        raise InputError(
+            f"Another Snakemake is at work in {folder}. Wait for it, or name this run otherwise "
+            "with --config run=NAME; the two will share their measurements."
+        ) from None
+    except OSError:
+        pass  # Some file systems have no locks.

@@ -1,6 +1,7 @@
 """Where each measurement is stored. It is done if its file exists, whoever put it there."""
 
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict
 
@@ -77,9 +78,10 @@ def scores_of(fit: Fit) -> Iterator[Score]:
     """
     if not (fit.cell["classifiers"] and fit.path.exists()):
         return
-    stored = load_result(fit.path)
-    for classifier in fit.cell["classifiers"] if stored.records[0]["status"] == "ok" else ():
-        key = digest([fit.trial, stored.about["left"], classifier["key"]])
+    stat = fit.path.stat()
+    left = _left_by(fit.path, (stat.st_ino, stat.st_mtime_ns))
+    for classifier in fit.cell["classifiers"] if left else ():
+        key = digest([fit.trial, left, classifier["key"]])
         yield Score(fit, classifier, fit.path.with_name(f"{classifier['entry']}-{key}.scores.npz"))
 
 
@@ -91,3 +93,16 @@ def missing_fits(cells: list[Cell]) -> list[Fit]:
 def missing_scores(cells: list[Cell]) -> list[Score]:
     scores = {s.path: s for cell in cells for fit in fits_of(cell) for s in scores_of(fit)}
     return [score for path, score in scores.items() if not path.exists()]
+
+
+def state_of(cells: list[Cell]) -> str:
+    """Return a hash that changes when a result is stored anew, as after a retry or a copy."""
+    fits = [fit for cell in cells for fit in fits_of(cell)]
+    paths = [fit.path for fit in fits] + [score.path for fit in fits for score in scores_of(fit)]
+    return digest([path.exists() and path.stat().st_mtime_ns for path in paths])
+
+
+@cache
+def _left_by(fit: Path, _version: object) -> str | None:
+    stored = load_result(fit)
+    return stored.about["left"] if stored.records[0]["status"] == "ok" else None

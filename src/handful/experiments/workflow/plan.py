@@ -14,7 +14,7 @@ from handful.experiments.workflow.batching import environments_of
 from handful.experiments.workflow.benchmarks import BenchmarkPlan, BenchmarkPlanner
 from handful.experiments.workflow.cells import CellPlanner
 from handful.experiments.workflow.config import Benchmark, Config, run_name
-from handful.experiments.workflow.ledger import Job, post
+from handful.experiments.workflow.ledger import Job, hold, post
 from handful.experiments.workflow.measurements import fits_of, scores_of
 from handful.experiments.workflow.readings import Readings
 from handful.experiments.workflow.reports import ReportPlanner
@@ -64,6 +64,7 @@ class Plan:
 
     def post(self) -> None:
         """Write every job's worklist, and tell Snakemake which have work to do."""
+        hold(self._planner.folder)
         self._post(self.jobs)
 
     def update(self) -> None:
@@ -101,6 +102,9 @@ class Plan:
                 ):
                     if load_result(path).records[0]["status"] in WORTH_RETRYING:
                         path.unlink()
+        if forced:  # They may need features that were deleted.
+            self.benchmarks.clear()
+            self.update()
 
     def _listed(self) -> Iterator[tuple[CellPlanner, Benchmark]]:
         return ((c, benchmark) for c in self._cells.values() for benchmark in c.settings.datasets)

@@ -1,6 +1,5 @@
 """Plans what a run writes under reports/: its tables, its sections and its page."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from importlib.resources import files
@@ -14,10 +13,10 @@ from handful.experiments.reporting.schema import tables_in
 from handful.experiments.studies.registry import STUDIES, section_path
 from handful.experiments.workflow.benchmarks import BenchmarkPlan
 from handful.experiments.workflow.config import TASK_LISTS, Config
-from handful.experiments.workflow.fingerprints import code_digest, users_files
+from handful.experiments.workflow.fingerprints import code_digest, files_of
 from handful.experiments.workflow.hashing import digest
 from handful.experiments.workflow.ledger import post_report
-from handful.experiments.workflow.measurements import specs_of
+from handful.experiments.workflow.measurements import specs_of, state_of
 from handful.experiments.workflow.publishing import is_whole
 from handful.experiments.workflow.trials import rule_of
 from handful.experiments.workflow.worklists import Report, Section, Table
@@ -63,7 +62,8 @@ class ReportPlanner:
             sections.append(section := self._section(study, upstream))
             is_due = not is_whole(self._folder, study)
             post_report(f"{self._jobs}/{study}/figure", section, is_due=is_due)
-        post_report(f"{self._jobs}/index", self._report(sections, benchmarks, readers))
+        report, page = self._report(sections, benchmarks, readers), self._folder / "index.html"
+        post_report(f"{self._jobs}/index", report, is_due=not page.exists())
 
     def _post_table(
         self, study: str, benchmarks: Benchmarks, needs: Mapping[str, list[str]]
@@ -71,23 +71,27 @@ class ReportPlanner:
         entries = [entry for plan in benchmarks[study].values() for entry in plan.entries]
         key = digest([entries, self._config.partial, code_digest([f"{_JOBS}.tabulating.tabulate"])])
         paths = self.tables(study)
-        table = Table(entries=entries, details=paths[1] if paths[1:] else None, key=key)
+        details, receipt = paths[1] if paths[1:] else None, Path(self._jobs, study, "table.state")
+        table = Table(entries=entries, details=details, receipt=str(receipt), key=key)
         # Snakemake overlooks a missing input as long as the output exists.
-        expected = [*paths, *(flag for flags in needs.values() for flag in flags)]
-        is_due = self._config.partial or not all(Path(path).exists() for path in expected)
+        expected = [str(receipt), *paths, *(flag for flags in needs.values() for flag in flags)]
+        is_due = not all(Path(path).exists() for path in expected) or (
+            receipt.read_text() != state_of([entry["cell"] for entry in entries])
+        )
         post_report(f"{self._jobs}/{study}/table", table, is_due=is_due)
         return key
 
     def _section(self, study: str, upstream: str | bool) -> Section:
         tables, credits = self.tables(study), self._credits.get(study, [])
         code = code_digest([f"{_JOBS}.drawing.draw_section", section_path(study)])
+        content = upstream or [content_digest(Path(table)) for table in tables]
         return Section(
             study=study,
             tables=tables,
             wrapped=self.wrapped,
             credits=credits,
             has_results=bool(upstream),
-            key=digest([tables, self.wrapped, credits, upstream, code]),
+            key=digest([tables, self.wrapped, credits, content, code]),
         )
 
     def _report(
@@ -96,13 +100,14 @@ class ReportPlanner:
         retries: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
         specs: list[Spec] = []
         for study, plans in benchmarks.items():
-            for job in (job for plan in plans.values() for job in (*plan.fits, *plan.evaluations)):
-                for cell in job.worklist["cells"]:
-                    retries[study][cell["folder"]].append(job.flag)
-                    specs += specs_of(cell)
-            specs += [step for plan in plans.values() for s in plan.steps.values() for step in s]
-        declared = (file for spec in specs for file in spec.get("command", {}).get("files", ()))
-        imported = users_files({*readers, *(spec["import"] for spec in specs)})
+            for plan in plans.values():
+                specs += [step for steps in plan.steps.values() for step in steps]
+                for job in (*plan.fits, *plan.evaluations):
+                    for cell in job.worklist["cells"]:
+                        retries[study][cell["folder"]] += [plan.features.flag, job.flag]
+                        specs += specs_of(cell)
+        specs += [{"import": reader} for reader in readers]
+        sources = self._config.datasets.values()
         templates = [content_digest(Path(str(files(name) / "templates"))) for name in _TEMPLATES]
         return Report(
             run=self._config.run,
@@ -113,7 +118,8 @@ class ReportPlanner:
                 study: {name: _resolved(plan) for name, plan in plans.items()}
                 for study, plans in benchmarks.items()
             },
-            users_files=sorted({*declared, *map(os.path.relpath, imported)}),
+            users_files=sorted(files_of(specs)),
+            users_data=[path for one in sources for path in (one.path, one.test) if path],
             key=digest([templates, code_digest([f"{_JOBS}.indexing.write_index"])]),
         )
 

@@ -122,7 +122,8 @@ def serve(descriptor: int) -> None:
             result = function(*call.arguments)
         except Exception as error:  # Its class may be one that only this process can import.
             traceback.print_exc()
-            result = error if type(error) is InputError else RuntimeError(repr(error))
+            named = RuntimeError(f"{type(error).__name__}: {error}")
+            result = error if type(error) is InputError else named
         os.chdir(folder)
         sys.stdout.flush()
         pipe.send((result, has_run_files()))

@@ -69,9 +69,14 @@ class Trials(TypedDict):
 
 
 class Batch(TypedDict):
-    """`cores` is its share of the machine, and `needs` the environments of its commands."""
+    """`cores` is its share of the machine, and `needs` the environments of its commands.
+
+    `users_files` has, for each cell's folder, the hashes of the user's files that it runs.
+    """
 
     cells: list[Cell]
+    users_files: dict[str, dict[str, str]]
+    is_partial: bool
     cores: int
     needs: list[str]
 
@@ -85,8 +90,11 @@ class Entry(TypedDict):
 
 
 class Table(TypedDict):
+    """`receipt` is the file in which to note the `state_of` the results that were gathered."""
+
     entries: list[Entry]
     details: str | None
+    receipt: str
     key: str
 
 
@@ -110,6 +118,7 @@ class Report(TypedDict):
     config: dict[str, Any]
     resolved: dict[str, Any]
     users_files: list[str]
+    users_data: list[str]
     key: str
 
 

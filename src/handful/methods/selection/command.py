@@ -1,6 +1,7 @@
 """Selectors that are programs in any language. docs/extending.md describes the exchange."""
 
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -13,7 +14,7 @@ import numpy as np
 
 from handful.core import clock
 from handful.core.budget import Budget, check_budget
-from handful.core.errors import NotApplicableError
+from handful.core.errors import CircumstanceError, NotApplicableError
 from handful.core.programs import filled, in_environment, placeholders
 from handful.core.types import Indices
 from handful.methods.selection.base import Selector
@@ -87,11 +88,13 @@ class BudgetedCommand(Command):
 
 
 def _execute(words: list[str]) -> None:
+    if not shutil.which(words[0]):
+        raise CircumstanceError(f"There is no program {words[0]} that can be run here.")
     ended = subprocess.run(words, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE)
     said = ended.stderr.decode(errors="replace")
     sys.stderr.write(said)
-    if ended.returncode == -signal.SIGKILL:  # How the kernel answers lack of memory.
-        raise MemoryError("The command was killed.")
+    if -ended.returncode in (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        raise CircumstanceError("The command was killed, perhaps for lack of memory.")
     if ended.returncode:
         last = " ".join(said.strip().splitlines()[-2:])
         raise RuntimeError(f"The command ended with exit code {ended.returncode}. {last}")

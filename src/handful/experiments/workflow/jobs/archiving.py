@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from handful.core.files import atomic_write, write_text
-from handful.datasets.readers.folders import content_digest
+from handful.datasets.readers.folders import content_digest, members_of
 from handful.experiments.reporting.results import read_table
 from handful.experiments.workflow.jobs.drawing import draw_section
 from handful.experiments.workflow.jobs.indexing import write_index
@@ -38,8 +38,10 @@ def pack(work: Report, output: Path) -> None:
         write_text(report / "constraints.txt", "".join(pins))
         measured = [section["tables"][0] for section in work["sections"] if section["has_results"]]
         _write_rows(measured, report)
-        _copy_sources(work["users_files"], top)
-        guide = render_page("handful.experiments.reporting", "archive.md", **described)
+        sources = _copy_sources(work["users_files"], work["users_data"], top)
+        guide = render_page(
+            "handful.experiments.reporting", "archive.md", sources=sources, **described
+        )
         write_text(top / "ARCHIVE.md", guide)
         files = sorted(file for file in top.rglob("*") if file.is_file())
         sums = (f"{content_digest(file)}  {file.relative_to(top)}\n" for file in files)
@@ -71,15 +73,19 @@ def _write_lines(file: Path, records: Iterator[dict[str, Any]]) -> None:
         lines.writelines(json.dumps(r, default=lambda rows: rows.tolist()) + "\n" for r in records)
 
 
-def _copy_sources(files: list[str], top: Path) -> None:
-    """Each keeps its path, so that the configuration finds it, if it lies in the project."""
-    for file in (Path(os.path.abspath(name)) for name in files):  # noqa: PTH100 (keeps links)
-        is_inside = file.is_relative_to(Path.cwd())
-        target = top / (
-            file.relative_to(Path.cwd()) if is_inside else Path("elsewhere", *file.parts[-2:])
-        )
-        target.parent.mkdir(parents=True, exist_ok=True)
-        if file.is_dir():
-            shutil.copytree(file, target, ignore=shutil.ignore_patterns(".*"), dirs_exist_ok=True)
-        else:
-            shutil.copy(file, target)
+def _copy_sources(files: list[str], data: list[str], top: Path) -> list[str]:
+    """Each keeps its path in the project, so that the configuration finds it. Datasets stay out."""
+    barred, copied = [Path(name).resolve() for name in (*data, "data", "reports")], []
+    for source in map(Path, files):
+        names = [source]
+        if source.is_dir():
+            with members_of(source) as members:
+                names = [source / member.name for member in members]
+        for file in names:
+            if not any(map(file.resolve().is_relative_to, barred)):
+                parts = Path(os.path.relpath(file)).parts
+                name = Path(*("elsewhere" if part == ".." else part for part in parts))
+                (top / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(file, top / name)
+                copied.append(str(name))
+    return sorted(set(copied))

@@ -6,9 +6,13 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeVar
 
-from handful.evaluation.trial import LEFT_FOR_CLASSIFIERS, OUT_OF_MEMORY, Outcome
+from handful.core.errors import InputError
+from handful.core.files import claim
+from handful.datasets.readers.folders import content_digest
+from handful.evaluation.trial import LEFT_FOR_CLASSIFIERS, UNFINISHED, Outcome
 from handful.experiments.workflow.measurements import Fit, Score, missing_fits, missing_scores
 from handful.experiments.workflow.pool import Caller, worker
 from handful.experiments.workflow.provenance import circumstances
@@ -45,8 +49,8 @@ class Measurer:
                         answers[cell["key"]] = self._call(
                             first, "find_parameter", cell["method"], called
                         )
-                    if (answer := answers[cell["key"]]).measures["status"] == OUT_OF_MEMORY:
-                        raise MemoryError(answer.measures["reason"])
+                    if (answer := answers[cell["key"]]).measures["status"] == UNFINISHED:
+                        raise InputError(answer.measures["reason"])
                     if answer.measures["status"] != "ok":
                         _store_fit(fit, answer)
                         continue
@@ -74,8 +78,21 @@ class Measurer:
         store: Callable[[Measurement, Outcome], None],
         first: Caller,
     ) -> None:
-        """Lack of memory fails the job, so that a cluster retries it; but after all the rest."""
-        waiting, ended, starved, each = deque(calls), threading.Event(), set(), self._threads_each
+        """What is unfinished fails the job, so that a cluster retries it; but after the rest."""
+        waiting, ended, each = deque(calls), threading.Event(), self._threads_each
+        unfinished: dict[Path, str] = {}
+
+        def measure(caller: Caller, measurement: Measurement, arguments: tuple[Any, ...]) -> None:
+            with claim(path := measurement.path):  # Another study's job may want it too.
+                if path.exists():
+                    return
+                outcome = self._edited(path) or self._call(caller, *arguments)
+                outcome = self._edited(path) or outcome
+                print(f"{path}: {outcome.measures['status']}", flush=True)
+                if outcome.measures["status"] == UNFINISHED:
+                    unfinished[path.parent] = outcome.measures["reason"]
+                else:
+                    store(measurement, outcome)
 
         def work(number: int) -> None:
             if ended.wait(_WORTH_A_START * number.bit_length()):
@@ -83,20 +100,24 @@ class Measurer:
             try:
                 with worker(each) if number else nullcontext(first) as own:
                     while call := _next(waiting):
-                        measurement, outcome = call[0], self._call(own, *call[1])
-                        print(f"{measurement.path}: {outcome.measures['status']}", flush=True)
-                        if outcome.measures["status"] == OUT_OF_MEMORY:
-                            starved.add(str(measurement.path.parent))
-                        else:
-                            store(measurement, outcome)
+                        measure(own, *call)
             finally:
                 waiting.clear()
                 ended.set()
 
         with ThreadPoolExecutor(self.threads) as threads:
             list(threads.map(work, range(self.threads // each)))
-        if starved:
-            raise MemoryError(f"There was too little memory for {', '.join(sorted(starved))}.")
+        if unfinished and not self.batch["is_partial"]:
+            raise InputError(" ".join(f"{f} is unfinished. {why}" for f, why in unfinished.items()))
+
+    def _edited(self, result: Path) -> Outcome | None:
+        """A key is of the code as the run found it, and must not get other code's result."""
+        for file, planned in self.batch["users_files"][str(result.parent)].items():
+            if not Path(file).exists() or content_digest(Path(file)) != planned:
+                return Outcome.failure(
+                    UNFINISHED, f"{file} changed during the run. Start it again."
+                )
+        return None
 
     def _call(self, caller: Caller, function: str, *arguments: Any) -> Outcome:
         try:
@@ -106,7 +127,7 @@ class Measurer:
         except CrashError as error:
             return Outcome.failure("failed", str(error))
         except MemoryError as error:
-            return Outcome.failure(OUT_OF_MEMORY, str(error))
+            return Outcome.failure(UNFINISHED, f"MemoryError: {error}")
 
 
 def _next(waiting: deque[Any]) -> Any:

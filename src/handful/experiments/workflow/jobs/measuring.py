@@ -17,8 +17,8 @@ from sklearn.exceptions import ConvergenceWarning
 
 from handful.catalogue.loading import Spec, build, load
 from handful.core.budget import budget_parameter
-from handful.core.errors import NotApplicableError
-from handful.evaluation.trial import OUT_OF_MEMORY, Outcome, Trial, evaluated_trial
+from handful.core.errors import CircumstanceError, NotApplicableError
+from handful.evaluation.trial import UNFINISHED, Outcome, Trial, evaluated_trial
 from handful.experiments.workflow.storage import load_result
 
 # Loaded by name, so that only the results that use them depend on their code.
@@ -85,8 +85,8 @@ def _attempt(task: Callable[[], Outcome]) -> Outcome:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
             outcome = task()
-    except MemoryError as error:
-        return Outcome.failure(OUT_OF_MEMORY, str(error))
+    except (MemoryError, CircumstanceError) as error:
+        return Outcome.failure(UNFINISHED, f"{type(error).__name__}: {error}")
     except NotApplicableError as error:
         return Outcome.failure("not applicable", str(error))
     except Exception as error:

@@ -6,8 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from handful.core.files import write_text
 from handful.experiments.reporting.schema import FIT_KEYS, SCORES
-from handful.experiments.workflow.measurements import Fit, fits_of, scores_of
+from handful.experiments.workflow.measurements import Fit, fits_of, scores_of, state_of
 from handful.experiments.workflow.storage import load_result
 from handful.experiments.workflow.worklists import Table
 from handful.rendering.spreadsheets import write_csv
@@ -24,6 +25,7 @@ _MISSING = {"status": "missing", "reason": "Its job has not finished."}
 
 
 def tabulate(work: Table, output: Path) -> None:
+    state = state_of([entry["cell"] for entry in work["entries"]])
     rows: list[dict[str, Any]] = []
     finer: list[dict[str, Any]] = []
     for entry in work["entries"]:
@@ -41,6 +43,7 @@ def tabulate(work: Table, output: Path) -> None:
     frame = pd.DataFrame(rows, dtype=object)
     middle = [name for name in frame if name not in _FIRST + _LAST]
     write_csv(frame.reindex(columns=_FIRST + middle + _LAST), output)
+    write_text(Path(work["receipt"]), state)
 
 
 def _record(path: Path) -> dict[str, Any]:
