@@ -1,7 +1,7 @@
 """python -m benchmarks [NAME ...]
 
-Measures the parts `peers`, `workflow`, `large`, `estimators` and `selectors` (by default all), and
-stores each in reports/published/performance/. A function's name only prints its rows.
+Measures the parts of `_PARTS` (by default all), and stores each in reports/published/performance/.
+A function's name only prints that function's rows.
 """
 
 import os
@@ -16,13 +16,17 @@ from typing import Any
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from benchmarks import large, ratios, scaling, workflow
+from benchmarks import doors, growth, large, ratios, scaling, workflow
 from benchmarks.measuring import isolated
 from handful.core.errors import unknown
 from handful.rendering.spreadsheets import write_csv
 
 _FOLDER = Path(__file__).parents[1] / "reports" / "published" / "performance"
 _PARTS = {
+    "doors": doors.ALL,
+    "rows": [growth.more_rows],
+    "classes": [growth.more_classes],
+    "million": [growth.million_embeddings],
     "peers": ratios.ALL,
     "workflow": workflow.ALL,
     "large": large.ALL,

@@ -63,3 +63,13 @@ def mixture(n_samples: int, n_features: int = 64) -> Array:
         X[cluster::20] += centre
     X /= np.sqrt(1 + np.arange(n_features))
     return X
+
+
+def classes(n_samples: int, n_features: int, n_classes: int) -> tuple[Array, Array]:
+    """Overlapping Gaussian classes of one size, in single precision and in no order."""
+    rng = np.random.default_rng(1)
+    y = rng.permutation(np.arange(n_samples) % n_classes)
+    X = rng.standard_normal((n_samples, n_features), dtype=np.float32)
+    for label, centre in enumerate(rng.normal(0, 4 / n_features**0.5, (n_classes, n_features))):
+        X[y == label] += centre
+    return X, y

@@ -9,7 +9,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from time import perf_counter, process_time
+from time import perf_counter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ from handful.core.threads import thread_count
 
 ROOT = Path(__file__).parents[1]
 _PEERS = ROOT / ".venv-peers" / "bin" / "python"
+_PER_MEGABYTE = 1e6 if sys.platform == "darwin" else 1e6 / 1024
 _RELEASE = "5d09bd7"
 
 
@@ -39,7 +40,7 @@ def timed(call: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
 
     On one thread they are processor seconds, which other work on the machine changes little.
     """
-    times, clock = [], process_time if thread_count() == 1 else perf_counter
+    times, clock = [], cpu_seconds if thread_count() == 1 else perf_counter
     for _ in range(repeats):
         start = clock()
         result = call()
@@ -49,9 +50,7 @@ def timed(call: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
 
 def peak_megabytes() -> float:
     """The most that this process has held: libraries, input and all."""
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-        1e6 if sys.platform == "darwin" else 1e6 / 1024
-    )
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / _PER_MEGABYTE
 
 
 def isolated(call: Callable[[], dict[str, Any]], time_limit: float = 3600) -> dict[str, Any]:
@@ -100,9 +99,12 @@ def released() -> Path:
     return folder
 
 
-def command_seconds(command: Sequence[Any], checkout: Path, folder: str | Path) -> float:
-    """Return the processor seconds of a command and all that it starts, on a checkout's code."""
-    start = cpu_seconds()
-    environment = os.environ | {"PYTHONPATH": str(checkout / "src")}
-    subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
-    return cpu_seconds() - start
+def command_use(command: Sequence[Any], checkout: Path, folder: str | Path) -> tuple[float, float]:
+    """Return the processor seconds and peak megabytes of a command, on a checkout's code."""
+    limits = {"OMP_NUM_THREADS": str(thread_count()), "PYTHONPATH": str(checkout / "src")}
+    quiet = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
+    process = subprocess.Popen(command, cwd=folder, env=os.environ | limits, **quiet)
+    _, status, used = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError(f"{command} failed.")
+    return used.ru_utime + used.ru_stime, used.ru_maxrss / _PER_MEGABYTE

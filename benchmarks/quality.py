@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 
 import handful
 from benchmarks import ablation, data, features, junk
-from benchmarks.measuring import peer, timed
+from benchmarks.measuring import peer
 from handful.core.folds import cap
 from handful.core.types import Array
 from handful.datasets.dataset import Dataset
@@ -124,15 +124,6 @@ def clean() -> Rows:
         }
 
 
-def speed() -> Rows:
-    for n_rows in (1000, 20_000, 60_000):
-        X, y = data.mixture(n_rows, 384).astype(np.float32), np.arange(n_rows) % 20
-        handful.audit(X[:500], y[:500])  # Loads the compiled code.
-        ours, _ = timed(lambda X=X, y=y: handful.audit(X, y).issues)
-        theirs = peer("cleanlab_datalab", X=X, y=y)["seconds"]
-        yield {"Rows": f"{n_rows:,}", "Handful": ours, "Datalab": theirs, "Ratio": theirs / ours}
-
-
 def annotation() -> Rows:
     for name in (
         "mnist",
@@ -165,7 +156,6 @@ _TABLES_MADE = (
     copies,
     clean,
     annotation,
-    speed,
     ablation.label_parts,
     ablation.outlier_parts,
     features.embeddings,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import yaml
 
-from benchmarks.measuring import ROOT, Row, command_seconds, released
+from benchmarks.measuring import ROOT, Row, command_use, released
 
 _METHODS = ["margin", "dsmrs", "smrs", "kmedoids", "rrqr", "drop3"]
 _DATASETS = ["iris_bundled", "wine_bundled", "breast_cancer"]
@@ -18,11 +18,11 @@ def _both(work: str, config: dict) -> Row:
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "run.yaml").write_text(yaml.safe_dump(config))
             options = ["--snakefile", top / "Snakefile", "--cores", "2", "--configfile", "run.yaml"]
-            return command_seconds([sys.executable, "-m", "snakemake", *options], top, folder)
+            return command_use([sys.executable, "-m", "snakemake", *options], top, folder)[0]
 
-    # The first run of each may have to compile.
-    ours, theirs = (min(seconds(top) for _ in range(2)) for top in (ROOT, released()))
-    return Row(work, ours, "Handful 0.1.0", theirs)
+    if not any(released().rglob("*.nbi")):  # Its first run has to compile.
+        seconds(released())
+    return Row(work, seconds(ROOT), "Handful 0.1.0", seconds(released()))
 
 
 def small_comparison() -> Iterator[Row]:
@@ -37,4 +37,4 @@ def demo() -> Iterator[Row]:
     yield _both("The seven studies of 0.1.0's default run", config)
 
 
-ALL = [small_comparison, demo]
+ALL = [demo, small_comparison]

@@ -213,7 +213,7 @@ def test_an_input_too_large_for_a_memory_cap_is_refused(tmp_path):
         text=True,
     )
     assert done.returncode == 1
-    assert "needs about 4.8 GB, over the limit of 1.0 GB" in done.stderr.splitlines()[-1]
+    assert "needs about 4.2 GB, over the limit of 1.0 GB" in done.stderr.splitlines()[-1]
     assert "Traceback" not in done.stderr
 
 

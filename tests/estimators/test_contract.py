@@ -206,8 +206,8 @@ def workers(monkeypatch):
 
 # These start no thread of ours on this grid, so only BLAS's number changes for them.
 SERIAL = {
-    *("AllData", "RandomSelector", "UniformSelector", "FunctionSelector", "InSpace"),
-    *("AffinityPropagation", "FacilityLocation", "KMeansNearest", "KMedoids", "ShotMedoids"),
+    *("AllData", "RandomSelector", "UniformSelector", "FunctionSelector"),
+    *("AffinityPropagation", "FacilityLocation", "KMeansNearest", "ShotMedoids"),
     *("CHC", "FCNN", "LearnedPrototypes", "NearestSubspace", "RMHC"),
 }
 
@@ -254,7 +254,7 @@ def test_a_huge_sparse_matrix_is_refused_before_it_is_made_dense(estimator):
 @pytest.mark.parametrize(
     "estimator",
     [
-        *map(small, ["KMedoids", "FacilityLocation", "AffinityPropagation", "CHC", "SRC", "NCA"]),
+        *map(small, ["FacilityLocation", "AffinityPropagation", "CHC", "SRC", "NCA"]),
         handful.SMRS(solver="cvxpy"),
     ],
     ids=repr,

@@ -93,10 +93,10 @@ def test_a_copy_with_one_cell_changed_is_found(column):
 
 
 def test_the_inverted_file_finds_nearly_all_neighbours_and_every_near_copy(monkeypatch):
-    monkeypatch.setattr("handful.core.graph._EXACT_ROWS", 2000)
+    monkeypatch.setattr("handful.core.graph.EXACT_ROWS", 2000)
     X = make_blobs(6000, 12, centers=40, cluster_std=3, random_state=0)[0]
     X[-100:] = X[:100] + 0.01
     (found, distances), (exact, squares) = neighbour_graph(X, 10), nearest_others(X, 10)
     assert (found[:, :, None] == exact[:, None]).any(axis=1).mean() > 0.97
     np.testing.assert_array_equal(found[-100:, 0], np.arange(100))
-    np.testing.assert_allclose(distances[-100:, 0] ** 2, squares[-100:, 0])
+    np.testing.assert_allclose(distances[-100:, 0] ** 2, squares[-100:, 0], rtol=1e-6)

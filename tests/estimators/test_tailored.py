@@ -111,10 +111,11 @@ def test_the_second_order_price_finds_nearly_the_best_candidate():
             rng.normal(0, 0.3, (80, 300)),
             rng.normal(0, 0.3, (80, 3)),
         )
+        whole = kernel_swaps.Covariances(cov + cov[:1], np.ones((len(cov), 1)), cov[:1])
         after = softmax(4 * (scores + steps[:, :, None] * cov[:, None, :]), axis=1)
         exact = np.sqrt(after[:, y, rows]).sum(axis=1)
         found.append(
-            (exact > exact[loss.best(scores, cov, steps, rows, weights, np.array([0]))]).sum()
+            (exact > exact[loss.best(scores, whole, steps, rows, weights, np.array([0]))]).sum()
         )
     assert np.mean(found) < 1  # Of 80 candidates, so many were better.
 

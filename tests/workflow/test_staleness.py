@@ -67,8 +67,8 @@ def test_editing_a_comment_or_a_docstring_reruns_nothing(project):
     edit(
         project,
         "src/handful/methods/selection/medoids.py",
-        "# One pass",
-        "\n\n        # A single pass",
+        "# Only the few",
+        "\n\n        # Just the few",
     )
     edit(
         project,
@@ -110,7 +110,7 @@ def test_an_edit_that_leaves_the_picks_as_they_were_scores_nothing_again(project
 
 
 def test_editing_a_helper_reruns_the_methods_that_import_it(project):
-    edit(project, "src/handful/core/distances.py", "_MIN_BLOCK_ROWS = 64", "_MIN_BLOCK_ROWS = 32")
+    edit(project, "src/handful/core/distances.py", "_PROBES = 200", "_PROBES = 100")
     assert "kmedoids" in project.missing()[0]
 
 

@@ -45,11 +45,16 @@ def suited_model(dataset: Dataset, features: str) -> str:
     if dataset.kind == "array" and dataset.samples.shape[1] > _FEW_COLUMNS:
         return "logistic"
     # Boosting grows a tree for every class in every round.
-    return "boosting" if len(dataset.classes) <= _FEW_CLASSES else "forest"
+    if len(dataset.classes) <= _FEW_CLASSES:
+        return "boosting"
+    return "forest" if len(dataset) * len(dataset.classes) <= _FOREST_VALUES else "logistic"
 
 
 def other_models(target: Any, n_values: int, *, is_number: bool) -> list[str]:
-    """Name two or three models of other families, to show how the picks serve them."""
+    """Name two or three models of other families, to show how the picks serve them.
+
+    `n_values` is the rows times the columns; or the classes, which each node of a forest counts.
+    """
     large = "boosting" if is_number else "ns"
     names = ["logistic", "forest" if n_values <= _FOREST_VALUES else large, "nn"]
     return [name for name in names if not (isinstance(target, str) and name == target)]

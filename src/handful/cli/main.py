@@ -1,5 +1,7 @@
 """Parses the command line. Nothing heavy is imported until a command runs."""
 
+import atexit
+import gc
 import logging
 import re
 import sys
@@ -135,6 +137,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     command, logger = options.pop("command"), logging.getLogger("handful")
     logger.addHandler(handler := _Progress())
     logger.setLevel(logging.INFO)
+    # Imports make many objects and no garbage, and looking for some takes a fifth of their time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         getattr(import_module(f"handful.cli.{command}"), command)(**options)
     except (InputError, OSError) as error:

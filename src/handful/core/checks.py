@@ -11,6 +11,7 @@ from sklearn.utils import check_array, check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
+from handful.core.blocks import LARGE, Blockwise, as_floats, row_blocks
 from handful.core.memory import require_memory
 from handful.core.types import Array, Floats, Indices
 
@@ -18,8 +19,17 @@ _AS_FLOATS = {"dtype": np.float64, "accept_sparse": "csr", "ensure_all_finite": 
 
 
 def check_samples(X: Any, estimator: BaseEstimator | None = None, *, reset: bool = True) -> Floats:
-    """Return `X` as a dense, finite float64 matrix; `estimator` records or verifies its columns."""
+    """Return `X` as a dense, finite float64 matrix; `estimator` records or verifies its columns.
+
+    For an estimator that `reads_blocks`, a large array is not copied, but becomes `Blockwise`.
+    """
     names = getattr(X, "columns", None)
+    is_large = isinstance(X, np.ndarray | Blockwise) and X.ndim == 2 and X.size >= LARGE
+    if is_large and X.dtype.kind in "fiu" and getattr(estimator, "reads_blocks", False):
+        check_samples(X[:1], estimator, reset=reset)
+        for rows in row_blocks(*X.shape):
+            _require_finite(X[rows], None, rows.start)
+        return as_floats(X)
     if estimator is None:
         X = check_array(X, **_AS_FLOATS)
     else:
@@ -31,12 +41,17 @@ def check_samples(X: Any, estimator: BaseEstimator | None = None, *, reset: bool
             "Reduce it first, for example with sklearn.decomposition.TruncatedSVD.",
         )
         X = X.toarray()
+    _require_finite(X, names)
+    return np.ascontiguousarray(X)
+
+
+def _require_finite(X: Array, names: Any, first_row: int = 0) -> None:
     if not np.isfinite(X).all():
         row, column = np.argwhere(~np.isfinite(X))[0]
         value = "NaN" if np.isnan(X[row, column]) else "infinity"
         name = "" if names is None else f" ({names[column]!r})"
-        raise ValueError(f"X holds {value} in row {row}, column {column}{name}, counting from 0.")
-    return np.ascontiguousarray(X)
+        place = f"row {first_row + row}, column {column}{name}"
+        raise ValueError(f"X holds {value} in {place}, counting from 0.")
 
 
 def encode_labels(y: Any, X: Floats) -> tuple[Array, Indices]:

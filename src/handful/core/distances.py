@@ -4,18 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from handful.core.blocks import row_blocks
 from handful.core.memory import require_memory
 from handful.core.ties import snap
 from handful.core.types import Floats
 
-_BLOCK_ENTRIES = 2**21
-_MIN_BLOCK_ROWS = 64
-
-
-def row_blocks(n_rows: int, n_columns: int, *, entries: int = _BLOCK_ENTRIES) -> Iterator[slice]:
-    """Cut the rows of a matrix into slices of about so many entries, by default 16 MB."""
-    step = max(_MIN_BLOCK_ROWS, entries // max(n_columns, 1))
-    return (slice(start, min(start + step, n_rows)) for start in range(0, n_rows, step))
+_WIDE, _TALL = 32, 2000
+_PROBES = 200
+_RESOLUTION = 1e-3  # Of the squared length: ten thousand roundings of single precision.
 
 
 def squared_norms(X: Floats) -> Floats:
@@ -31,21 +27,40 @@ def central_point(X: Floats) -> Floats:
     return np.median(X[:: max(1, len(X) // 16)], axis=0) if len(X) else np.zeros(X.shape[1])
 
 
-class DistancesTo:
-    """Measures squared distances to fixed references, rounded by the tie rule."""
+def precision_for(X: Floats) -> type:
+    """Return single precision where it halves long work, and still tells neighbours apart."""
+    if X.shape[1] < _WIDE or len(X) < _TALL:
+        return np.float64
+    probes = X[:: len(X) // _PROBES]
+    squares = squared_distances(probes, probes)
+    lengths = squared_norms(probes - central_point(X))
+    gaps = squares.min(axis=1, where=squares > 1e-12 * lengths[:, None], initial=np.inf)
+    is_in_range = np.median(lengths) > 1e-20 and lengths.max() < 1e20
+    return (
+        np.float32 if is_in_range and (gaps > _RESOLUTION * lengths).mean() > 0.95 else np.float64
+    )
 
-    def __init__(self, references: Floats) -> None:
-        self._centre = central_point(references)
-        self._references = references - self._centre
-        self._norms = squared_norms(self._references)
+
+class DistancesTo:
+    """Measures squared distances to fixed references; in double precision, by the tie rule."""
+
+    def __init__(self, references: Floats, precision: type = np.float64) -> None:
+        self._centre, self._precision = central_point(references), precision
+        self._references = self._extended(references, 1, norm_at=-2)
+
+    def _extended(self, X: Floats, factor: int, norm_at: int) -> Floats:
+        """Two more columns let one product add both squared lengths."""
+        extended = np.ones((len(X), X.shape[1] + 2), self._precision)
+        offsets = np.subtract(X, self._centre, out=extended[:, :-2], casting="same_kind")
+        extended[:, norm_at] = squared_norms(offsets)
+        offsets *= factor
+        return extended
 
     def __call__(self, queries: Floats) -> Floats:
         """Return a row for each query and a column for each reference."""
-        queries = queries - self._centre
-        distances = (-2 * queries) @ self._references.T
-        distances += self._norms
-        distances += squared_norms(queries)[:, None]
-        return snap(np.maximum(distances, 0, out=distances))
+        distances = self._extended(queries, -2, norm_at=-1) @ self._references.T
+        np.maximum(distances, 0, out=distances)
+        return snap(distances) if self._precision is np.float64 else distances
 
     def blocks(self, queries: Floats) -> Iterator[tuple[slice, Floats]]:
         """Yield the same matrix a slice of queries at a time."""
@@ -63,7 +78,7 @@ def all_squared_distances(X: Floats, method: str, *, copies: int = 1) -> Floats:
     require_memory(
         8 * copies * len(X) ** 2,
         f"{method} on {len(X):,} samples",
-        "MarginSelector and DSMRS need memory linear in the number of samples.",
+        "KMedoids, MarginSelector and DSMRS need memory linear in the number of samples.",
     )
     distances = squared_distances(X, X)
     np.fill_diagonal(distances, 0)

@@ -1,9 +1,11 @@
 """Small pieces of linear algebra."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy import linalg
 
-from handful.core.distances import row_blocks
+from handful.core.blocks import Blockwise, as_floats, row_blocks
 from handful.core.types import Floats, Indices
 
 _NULL_EIGENVALUE = 1e-12
@@ -29,7 +31,9 @@ def principal_axes(X: Floats) -> tuple[Floats, Floats]:
     Only the smaller of X'X and XX' is formed.
     """
     if X.shape[0] > X.shape[1]:
-        return positive_eigenpairs(X.T @ X)
+        blocks = (X[rows] for rows in row_blocks(*X.shape))
+        return positive_eigenpairs(sum(block.T @ block for block in blocks))
+    X = X[:]
     values, vectors = positive_eigenpairs(X @ X.T)
     return values, X.T @ (vectors / np.sqrt(values))
 
@@ -45,7 +49,7 @@ def centred_axes(X: Floats) -> tuple[Floats, Floats, Floats]:
     """Return the mean row, and `principal_axes` of X less that, without copying a tall X."""
     centre = mean_row(X)
     if X.shape[0] <= X.shape[1]:
-        return centre, *principal_axes(X - centre)
+        return centre, *principal_axes(X[:] - centre)
     gram = np.zeros((X.shape[1], X.shape[1]))
     for rows in row_blocks(*X.shape):
         offsets = X[rows] - centre
@@ -53,25 +57,29 @@ def centred_axes(X: Floats) -> tuple[Floats, Floats, Floats]:
     return centre, *positive_eigenpairs(gram)
 
 
-def take_rows(X: Floats, rows: Indices) -> Floats:
-    """Return `X[rows]`, without a copy if that is all of `X` in order."""
-    return X if len(rows) == len(X) and (np.diff(rows) == 1).all() else X[rows]
-
-
 def subsample(rows: Indices, limit: int) -> Indices:
     """Return at most `limit` of `rows`, evenly spread: a sample that needs no seed."""
     return rows if len(rows) <= limit else rows[np.arange(limit) * len(rows) // limit]
 
 
-def leading_components(X: Floats, n_components: int) -> Floats:
-    """Project wide data onto its leading principal axes; return narrow data as it is."""
-    if X.shape[1] <= n_components:
+def leading_components(X: Floats, n_components: int, or_fewer: Sequence[int] = ()) -> Floats:
+    """Project wide data onto its leading principal axes; return narrow data as it is.
+
+    The first count in `or_fewer` that keeps nine tenths of the variance is taken instead.
+    """
+    if X.shape[1] <= min([n_components, *or_fewer]):
         return X
-    centre, _, axes = centred_axes(X[subsample(np.arange(len(X)), _AXIS_SAMPLES)])
-    axes = axes[:, :n_components]
-    if axes.shape[1] == 0:
+    centre, spectrum, axes = centred_axes(X[subsample(np.arange(len(X)), _AXIS_SAMPLES)])
+    enough = (count for count in or_fewer if spectrum[:count].sum() >= 0.9 * spectrum.sum())
+    count = next(enough, n_components)
+    if X.shape[1] <= count or len(spectrum) == 0:
         return X
-    return np.concatenate([(X[rows] - centre) @ axes for rows in row_blocks(*X.shape)])
+    axes = axes[:, :count]
+    is_large = isinstance(X, Blockwise)
+    scores = np.empty((len(X), axes.shape[1]), np.float32 if is_large else np.float64)
+    for rows in row_blocks(*X.shape):
+        scores[rows] = (X[rows] - centre) @ axes
+    return as_floats(scores) if is_large else scores
 
 
 def plane(X: Floats) -> Floats:

@@ -13,6 +13,8 @@ from typing import Any, TypeVar
 import scipy.linalg  # noqa: F401  (Its BLAS must be loaded before the controller looks.)
 from threadpoolctl import ThreadpoolController
 
+from handful.core.progress import tracked
+
 Item = TypeVar("Item")
 Value = TypeVar("Value")
 _WORKER = "handful"
@@ -47,15 +49,20 @@ def single_threaded() -> AbstractContextManager[Any]:
     return _blas().limit(limits=1) if thread_count() > 1 else nullcontext()
 
 
-def in_parallel(function: Callable[[Item], Value], items: Sequence[Item]) -> list[Value]:
-    """Map in order. `function` gains only as far as it releases the interpreter's lock."""
+def in_parallel(
+    function: Callable[[Item], Value], items: Sequence[Item], title: str | None = None
+) -> list[Value]:
+    """Map in order. `function` gains only as far as it releases the interpreter's lock.
+
+    With a `title`, it shows its progress.
+    """
     workers = min(thread_count(), len(items))
     if workers <= 1:
-        return [function(item) for item in items]
+        return [function(item) for item in tracked(items, title)]
     with single_threaded():
         pool = ThreadPoolExecutor(workers, _WORKER)
         try:
-            return list(pool.map(function, items))
+            return list(tracked(pool.map(function, items), title, len(items)))
         finally:
             pool.shutdown(cancel_futures=True)
 

@@ -22,6 +22,7 @@ from handful.methods.propagation.plcp import PLCP
 from handful.methods.propagation.queries import worth_labelling
 from handful.methods.selection.base import SelectionWarning
 
+_BALANCES: tuple[str | bool, ...] = ("auto", True)
 _NEXT_SUGGESTIONS = 20
 
 
@@ -154,7 +155,7 @@ def _spread(
     # labels decide whether to trust them, each for the samples that it is the nearest to.
     weights = np.bincount(nearest(X, X[given != ""])[0][:, 0], minlength=len(X[given != ""]))
     y = np.searchsorted(model.classes_, given[given != ""])
-    options = {rule: model.set_params(balance=rule).held_out_beliefs() for rule in ("auto", True)}
+    options = dict(zip(_BALANCES, model.held_out_options(_BALANCES), strict=True))
     model.balance = max(options, key=lambda rule: weights @ (options[rule].argmax(axis=1) == y))
     # An unreached sample only copies the nearest label, and is what most needs asking about.
     beliefs = model.label_distributions_ * ~model.unreached_[:, None]

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from handful.core.blocks import as_floats, take_rows
 from handful.curation.audited import Audit
 from handful.curation.describing import describe
 from handful.curation.inputs import (
@@ -115,7 +116,7 @@ def audit(
     dataset = relabelled(dataset, labels, rows, label, target)
     require_few_classes(dataset, has_y=y is not None)
     described = describe(dataset, features, model, seed)
-    dataset, own = described.dataset, described.rows[rows]
+    dataset, own = described.dataset, take_rows(described.rows, rows)
     X = described.extraction.fit_split(own, np.nan_to_num(dataset.targets[rows]), own[:0])[0]
-    inspection = Inspection(dataset, described.copies, rows, np.asarray(X, float), described.name)
+    inspection = Inspection(dataset, described.copies, rows, as_floats(X), described.name)
     return Audit(inspection, name_of(data), path_of(data))

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from handful.core.blocks import as_floats, take_rows
 from handful.core.errors import InputError
-from handful.core.progress import progress
+from handful.core.progress import progress, tracked
 from handful.core.types import Array, Indices
 from handful.curation.models import Models
 from handful.curation.picking import Picker
@@ -19,6 +20,7 @@ from handful.evaluation.budgets import Curve, smallest_budget
 from handful.evaluation.cost import Cost, HeldOut, Picks
 from handful.evaluation.splits import held_out_rows
 from handful.evaluation.trial import Trial
+from handful.methods.quality.copies import Copies
 from handful.methods.selection.picks import wrapper_in
 
 Split: TypeAlias = tuple[Indices, Indices]
@@ -35,7 +37,7 @@ class Source(NamedTuple):
     dataset: Dataset
     extraction: Extraction
     rows: Array
-    copies: Indices
+    copies: Copies
 
 
 class Folds(NamedTuple):
@@ -64,7 +66,8 @@ class Chooser:
         included: Indices,
         seed: int,
     ) -> None:
-        dataset, self._extraction, self._transformed, self._copies = source
+        dataset, self._extraction, self._transformed, self._found = source
+        self._copies = self._found.groups
         self._dataset, self._selector, self._models, self._seed = dataset, selector, models, seed
         self._within, self._included = size.within, included
         self._train, self._test = dataset.training_rows, np.flatnonzero(dataset.test_mask)
@@ -85,7 +88,7 @@ class Chooser:
     def whole(self) -> tuple[Trial, Picker]:
         """All training rows, with the test set if there is one."""
         trial = self._trial(self._train, self._test)
-        return trial, self._picker(trial, np.searchsorted(self._train, self._included))
+        return trial, self._picker(trial, self._train, self._included)
 
     def search(self) -> None:
         """For `within`, settle the size without the samples that `measure` will hold out."""
@@ -125,6 +128,7 @@ class Chooser:
             held_out = HeldOut([(self.whole[0], self._units(self._test))], self._seed)
             folds, measured = Folds(held_out, [self.whole[1]]), [picks]
         else:
+            self.whole[1].finish()
             folds, measured = self._least_flattering()
         if not folds.held_out.is_constant:
             self.costs = self._models.costs(folds.held_out, measured)
@@ -157,7 +161,8 @@ class Chooser:
         self.curve.add(picks, outcomes["selected"], outcomes["random"])
         # Past half of the data there is little left to show, and it is the slowest to measure.
         most = max(level, self._budgets.largest // 2)
-        for other in sorted({round(level * factor) for factor in _CURVE_FACTORS} - {level}):
+        others = sorted({round(level * factor) for factor in _CURVE_FACTORS} - {level})
+        for other in tracked(others, "Other sizes"):
             if self._budgets.smallest <= other <= most:
                 with suppress(ValueError):  # A method or a model may refuse a size not asked for.
                     self.curve.measure(self._picks(folds, other, is_quick=True))
@@ -200,7 +205,7 @@ class Chooser:
     def _folds(self, splits: list[Split], included: Indices, inflation: float = 1) -> Folds:
         trials = [(self._trial(train, test), self._units(test)) for train, test in splits]
         pickers = [
-            self._picker(trial, np.searchsorted(train, included))
+            self._picker(trial, train, included)
             for (trial, _), (train, _) in zip(trials, splits, strict=True)
         ]
         return Folds(HeldOut(trials, self._seed, inflation), pickers)
@@ -212,13 +217,13 @@ class Chooser:
         """Fit the features on some rows, and apply them to others."""
         y = self._dataset.targets
         X, X_test = self._extraction.fit_split(
-            self._transformed[train], y[train], self._transformed[test]
+            take_rows(self._transformed, train), y[train], self._transformed[test]
         )
-        X, X_test = (np.asarray(rows, dtype=np.float64) for rows in (X, X_test))
-        return Trial(X, y[train], X_test, y[test], self._seed)
+        return Trial(as_floats(X), y[train], np.asarray(X_test, float), y[test], self._seed)
 
-    def _picker(self, trial: Trial, included: Indices) -> Picker:
+    def _picker(self, trial: Trial, train: Indices, included: Indices) -> Picker:
         y = trial.y if trial.is_number else None
         if self._dataset.target == "classes" and self._labels is not None:
             y = self._labels[trial.y]
-        return Picker(self._selector, trial.X, y, included, is_number=trial.is_number)
+        included, copies = np.searchsorted(train, included), self._found.among(train)
+        return Picker(self._selector, trial.X, y, included, copies, is_number=trial.is_number)

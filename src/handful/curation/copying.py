@@ -17,12 +17,13 @@ from handful.datasets.readers.frames import as_written
 from handful.datasets.readers.layouts import split_of
 from handful.datasets.readers.parquet import open_parquet
 from handful.datasets.readers.tables import TABLES
-from handful.datasets.readers.video import Frames, upright
 from handful.rendering.spreadsheets import write_csv
 
 
 def copy_out(source: Path, header: bool | None, chosen: Dataset, folder: Path) -> None:
     """Write files and frames under `selected/`, rows to a CSV file, and arrays to an npz."""
+    from handful.datasets.readers.video import Frames, upright  # Slow to import.
+
     format = format_of(source)
     if format == "files":
         names = {name.partition(PAGE_MARK)[0] for name in chosen.ids.tolist()}

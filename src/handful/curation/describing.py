@@ -5,6 +5,7 @@ from functools import cached_property
 
 from handful.catalogue.loading import build
 from handful.catalogue.lookup import Catalogue
+from handful.core.blocks import LARGE, as_floats
 from handful.core.progress import logger, progress
 from handful.core.types import Array
 from handful.datasets.dataset import Dataset
@@ -39,6 +40,7 @@ def describe(dataset: Dataset, features: str | None, model: str | None, seed: in
     progress(f"Computing features ({name}) of {len(dataset):,} samples")
     extraction, notes = Extraction(steps), []
     rows = extraction.transform(dataset)
+    rows = as_floats(rows) if rows.size >= LARGE else rows
     if name == "embeddings":
         notes.append(f"The embeddings are those of {steps[0].model_}.")
     elif dataset.texts.size and name != "tfidf":

@@ -6,13 +6,22 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from handful.core.linear import subsample, take_rows
+from handful.core.blocks import take_rows
+from handful.core.linear import subsample
 from handful.core.progress import progress
 from handful.core.types import Array, Floats, Indices, Mask
 from handful.datasets.dataset import Dataset
 from handful.datasets.schema import spans
 from handful.methods.quality.copies import Copies
-from handful.methods.quality.findings import AMONG, FAR, NOISY, OUTLIER_KINDS, SUSPICIOUS, examine
+from handful.methods.quality.findings import (
+    AMONG,
+    FAR,
+    NOISY,
+    OUTLIER_KINDS,
+    SUSPICIOUS,
+    Findings,
+    examine,
+)
 from handful.methods.quality.labels import worth_reviewing
 from handful.methods.quality.values import doubt_values
 
@@ -40,6 +49,7 @@ class Inspection:
     ----------
     wrong_label, outlier : scores from 0 to 1 for every row of the dataset
     suggested : the likeliest other label, or the predicted number, as text
+    findings : the detectors' own, unless some rows lack a label and were judged apart
     """
 
     def __init__(
@@ -54,6 +64,7 @@ class Inspection:
         self._kinds, self._is_rare = np.zeros((2, len(dataset)), dtype=np.intp)
         self.suggested = np.full(len(dataset), "", dtype=object)
         self.has_judged_labels = False
+        self.findings: Findings | None = None
         has_label = dataset.labels[rows] != ""
         for part in filter(len, map(np.flatnonzero, (has_label, ~has_label))):
             self._judge(rows[part], take_rows(X, part))
@@ -115,6 +126,7 @@ class Inspection:
         data, groups = self.dataset, self.copies.groups[rows]
         classes, y = np.unique(data.y[rows], return_inverse=True)
         found = examine(X, y, groups)
+        self.findings = found if len(rows) == len(self.rows) else None
         self._log_odds[rows], self._evidence[rows] = found.log_odds, found.outlier
         self._kinds[rows], self._is_rare[rows] = found.kinds, found.is_rare
         if self._is_colour_pixels and np.mean(worth_reviewing(expit(found.log_odds))) > _TOO_MANY:
@@ -129,7 +141,7 @@ class Inspection:
         if data.target == "number" and data.labels[rows[0]]:
             keys = np.column_stack([groups, data.targets[rows]])
             _, first, twins = np.unique(keys, axis=0, return_index=True, return_inverse=True)
-            odds, predicted = doubt_values(X[first], data.targets[rows[first]])
+            odds, predicted = doubt_values(take_rows(X, first), data.targets[rows[first]])
             self._log_odds[rows], self.has_judged_labels = odds[twins], bool(np.isfinite(odds[0]))
             self.suggested[rows] = [f"{value:.6g}" for value in predicted[twins]]
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from handful.catalogue.models import other_models
 from handful.core.errors import InputError
+from handful.core.progress import tracked
 from handful.core.types import Array
 from handful.datasets.dataset import Dataset
 from handful.evaluation.cost import Cost, HeldOut, Picks
@@ -32,8 +33,11 @@ class Models:
             costs = {self.name: Cost.of(held_out, self.target, picks, is_target=True)}
         except (ValueError, TypeError) as error:
             raise InputError(f"{self.name} cannot be trained on this: {error}") from error
-        n_values = held_out.trials[0].X.size
-        for name in other_models(self._model, n_values, is_number=self._is_number):
+        trial = held_out.trials[0]
+        n_values = len(trial.y) * max(trial.X.shape[1], trial.strata.max() + 1)
+        for name in tracked(
+            other_models(self._model, n_values, is_number=self._is_number), "Other models"
+        ):
             learner = Learner.of(name, self._codes, self._seed)
             costs[name] = Cost.of(held_out, learner, picks, is_target=False)
         return costs

@@ -5,9 +5,12 @@ from typing import Any
 
 from sklearn.base import clone
 
+from handful.core.blocks import for_estimator
 from handful.core.budget import Budget, budget_parameter
 from handful.core.errors import InputError
 from handful.core.types import Array, Floats, Indices
+from handful.methods.quality.copies import Copies
+from handful.methods.quality.findings import Findings
 from handful.methods.selection.base import BudgetedSelector
 from handful.methods.selection.picks import for_numbers, picks_of, run_selector
 from handful.methods.selection.screening import ScreeningSelector
@@ -16,11 +19,23 @@ from handful.methods.selection.tailored.selector import TailoredSelector
 
 
 class Picker:
-    """`selector` is a copy of the one given, as its last call left it."""
+    """`selector` is a copy of the one given, as its last call left it.
+
+    `findings` may be set to those of the same rows, which its screen then need not make.
+    """
 
     def __init__(
-        self, selector: Any, X: Floats, y: Array | None, included: Indices, *, is_number: bool
+        self,
+        selector: Any,
+        X: Floats,
+        y: Array | None,
+        included: Indices,
+        copies: Copies,
+        *,
+        is_number: bool,
     ) -> None:
+        self._copies = copies
+        self.findings: Findings | None = None
         self._given, self.selector, self._X = selector, clone(selector), X
         self._y = for_numbers(self.selector, y) if is_number and y is not None else y
         self._named = {"include": included} if len(included) else {}
@@ -39,16 +54,22 @@ class Picker:
                 isinstance(selector, ScreeningSelector)
                 and type(selector).fit is ScreeningSelector.fit
             ):
-                self._refit = self._refit or selector.refitter(self._X, self._y, **self._named)
+                self._refit = self._refit or selector.refitter(
+                    self._X, self._y, **self._named, copies=self._copies, findings=self.findings
+                )
                 self._refit()
             else:
-                run_selector(selector, self._X, self._y, **self._named)
+                run_selector(selector, for_estimator(selector, self._X), self._y, **self._named)
             return picks_of(selector, len(self._X))
         except (ValueError, TypeError) as error:
             is_foreign = isinstance(budget, dict) and not isinstance(selector, BudgetedSelector)
             hint = " It may need `per_class`, not a count for each." * is_foreign
             cause = str(error).rstrip(".")
             raise InputError(f"{type(selector).__name__}: {cause}.{hint}") from error
+
+    def finish(self) -> None:
+        """Free what was kept for other budgets."""
+        self._refit = None
 
     def _effort(self, is_quick: bool) -> dict[str, Any]:
         if not is_quick:

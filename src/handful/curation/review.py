@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from handful.core.blocks import take_rows
 from handful.core.neighbours import nearest_outside
 from handful.curation.inspection import Inspection
 from handful.curation.summary import ISSUE_TITLES
@@ -100,7 +101,7 @@ def _companions(inspection: Inspection, issues: pd.DataFrame) -> list[list[int]]
     for label in set(wanted):
         own, offered = places[wanted == label], np.flatnonzero(labels == label)
         X = inspection.X
-        nearest = nearest_outside(X[own], X[offered], _COMPANIONS, own, offered)[0]
+        nearest = nearest_outside(X[own], take_rows(X, offered), _COMPANIONS, own, offered)[0]
         for line, slots in zip(suspects.index[wanted == label], nearest, strict=True):
             found[line] = judged[offered[slots[slots >= 0]]].tolist()
     return [found.get(line, []) for line in issues.index]

@@ -12,9 +12,9 @@ from sklearn.base import clone, is_regressor
 
 from handful.catalogue.models import model_named, suited_model
 from handful.catalogue.selectors import selector_named
+from handful.core.blocks import take_rows
 from handful.core.budget import budget_parameter
 from handful.core.errors import InputError
-from handful.core.linear import take_rows
 from handful.core.types import Indices
 from handful.curation.choosing import Chooser, Source
 from handful.curation.describing import describe
@@ -201,15 +201,17 @@ def select(
             everything,
             described.extraction,
             take_rows(described.rows, kept),
-            described.copies.groups[kept],
+            described.copies.among(kept),
         )
         included = np.searchsorted(kept, named.included)
         chooser = Chooser(source, selector, models, size, included, seed)
         chooser.search()
+        whole, picker = chooser.whole
+        inspection = Inspection(read, described.copies, read.training_rows, whole.X, features)
+        picker.findings = inspection.findings
         with warnings.catch_warnings():
             warnings.simplefilter("always", UserWarning)
             picks = chooser.choose()
-        whole, picker = chooser.whole
         rejected = getattr(picker.selector, "rejected_", {})
         winner = getattr(picker.selector, "winner_", None)
         chooser.measure(picks)
@@ -225,7 +227,7 @@ def select(
         picks=picks,
         named=named,
         rejected=rejected,
-        inspection=Inspection(read, described.copies, read.training_rows, whole.X, features),
+        inspection=inspection,
         costs=chooser.costs,
         curve=chooser.curve,
         keeps_all=chooser.keeps_all,

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from handful.core.blocks import take_rows
 from handful.core.checks import class_members
 from handful.core.linear import plane, subsample
 from handful.core.neighbours import nearest
@@ -82,7 +83,9 @@ class Shortlist:
             picks = self.picks[np.isin(self.picks, rows)]
             rows = np.setdiff1d(rows, [*self.rejected, *picks]).astype(np.intp)
             if len(picks):
-                owners, gaps = (column[:, 0] for column in nearest(self.X[rows], self.X[picks]))
+                owners, gaps = (
+                    column[:, 0] for column in nearest(take_rows(self.X, rows), self.X[picks])
+                )
                 counts = np.bincount(owners, minlength=len(picks))
                 groups = np.split(rows[np.lexsort((gaps, owners))], np.cumsum(counts)[:-1])
                 members |= dict(zip(picks.tolist(), groups, strict=True))

@@ -196,6 +196,8 @@ class Dataset:
     def subset(self, rows: Indices | Mask) -> "Dataset":
         """Keep some of the samples."""
         arrays = {name: getattr(self, name) for name in (*PER_SAMPLE, "contents", "previews")}
+        if np.array_equal(everything := np.arange(len(self)), everything[rows]):
+            return self  # The samples may fill most of the memory.
         return replace(self, **{k: v[rows] for k, v in arrays.items() if v is not None})
 
     def without(self, unfit: Mask, reason: str | list[str]) -> "Dataset":

@@ -4,10 +4,10 @@ from itertools import product
 
 import numpy as np
 
+from handful.core.blocks import as_floats, take_rows
 from handful.core.distances import squared_norms
 from handful.core.duplicates import first_copies
 from handful.core.graph import neighbour_graph
-from handful.core.linear import take_rows
 from handful.core.types import Array, Floats, Indices
 from handful.datasets.dataset import Dataset
 from handful.datasets.features.columns import Standardised
@@ -42,7 +42,7 @@ def copies_in(dataset: Dataset, embeddings: Array | None = None) -> Copies:
         first, second, ratios = _look_alike(take_rows(dataset.samples, rows))
         links.append(Links(rows[first], rows[second], ratios))
     if embeddings is not None:
-        links.append(near_copies(np.asarray(embeddings, dtype=np.float64)))
+        links.append(near_copies(as_floats(embeddings)))
     return Copies.of(equals, np.zeros(len(dataset), dtype=bool), links, y)
 
 
@@ -55,7 +55,8 @@ def _comparable(dataset: Dataset, values: Array) -> Floats:
     if dataset.texts.size:  # Texts are numbered in their order, which says nothing of them.
         values = np.c_[dataset.samples, np.sin(1e3 * values[:, dataset.samples.shape[1] :])]
     scaler = Standardised(scale=default_features(dataset) != "raw")
-    return scaler.fit_transform(values if is_used.all() else values[:, is_used]).astype(np.float64)
+    values = as_floats(values if is_used.all() else values[:, is_used])
+    return scaler.fit(values).transform(values)
 
 
 def _look_alike(images: Array) -> Links:

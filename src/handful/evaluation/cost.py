@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from handful.core.blocks import take_rows
 from handful.core.checks import class_members
 from handful.core.types import Array, Floats, Indices
 from handful.evaluation.intervals import Estimate, difference, proportion, ratio
@@ -56,7 +57,8 @@ class HeldOut:
         """Average over draws with as many samples of each class as `like` has."""
         rng, draws = np.random.RandomState(self._seed), []
         # Large draws differ little, and are slow to train on.
-        for _ in range(n_draws if len(like[0]) < _FEW_PICKS else min(n_draws, 2)):
+        n_draws = n_draws if len(like[0]) < _FEW_PICKS else min(n_draws, 2)
+        for _ in range(n_draws):
             picks = [_draw(t.strata, rows, rng) for t, rows in zip(self.trials, like, strict=True)]
             draws.append(self.outcomes(learner, picks, log_loss=log_loss))
         return {name: np.mean([draw[name] for draw in draws], axis=0) for name in draws[0]}
@@ -103,11 +105,14 @@ class Cost:
 
     @classmethod
     def of(cls, held_out: HeldOut, learner: Learner, picks: Picks, *, is_target: bool) -> "Cost":
-        """Measure. The target model gets more random draws, and its log loss if it has one."""
+        """Measure. The target model gets more random draws, and its log loss if it has one.
+
+        The others get three, counted over all the trials.
+        """
         extra = {"log_loss": is_target and hasattr(learner.estimator, "predict_proba")}
         outcomes = (
             held_out.outcomes(learner, picks, **extra),
-            held_out.at_random(learner, picks, 10 if is_target else 3, **extra),
+            held_out.at_random(learner, picks, 10 if is_target else -(-3 // len(picks)), **extra),
             held_out.outcomes(learner, held_out.everything(), **extra),
         )
         return cls(held_out, dict(zip(TRAINING_SETS, outcomes, strict=True)))
@@ -138,7 +143,7 @@ def _outcomes(learner: Learner, trial: Trial, rows: Indices, log_loss: bool) -> 
         found = np.full(len(trial.y_test), trial.y.mean() if trial.is_number else -1)
         probability = np.zeros(len(found))
     else:
-        model = learner.fit(trial.X[rows], trial.y[rows])
+        model = learner.fit(take_rows(trial.X, rows), trial.y[rows])
         found = learner.predict(model, trial.X_test)
         probability = learner.probability(model, trial.X_test, trial.y_test) if log_loss else found
     if trial.is_number:

@@ -5,10 +5,9 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.impute import SimpleImputer
-from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from handful.core.blocks import LARGE, rowwise
 from handful.core.types import Array, Indices
 from handful.datasets.dataset import Dataset
 from handful.datasets.features.merit import merit, rated_rows
@@ -21,18 +20,28 @@ _CLEAR_GAIN = 0.02
 class Standardised(TransformerMixin, BaseEstimator):
     """Fills gaps with each column's median and, if `scale`, gives it mean 0 and variance 1."""
 
+    reads_blocks = True
+
     def __init__(self, scale: bool = True) -> None:
         self.scale = scale
 
     def fit(self, X: Array, y: Any = None) -> Self:
-        self.pipeline_ = make_pipeline(
-            SimpleImputer(strategy="median", keep_empty_features=True),
-            StandardScaler(with_mean=self.scale, with_std=self.scale),
-        ).fit(X)
+        """Of a large input, an even sample gives the statistics."""
+        X = np.asarray(X[:: 1 + X.size // (LARGE // 2)], dtype=np.float64)
+        is_empty = np.isnan(X).all(axis=0)
+        self.medians_ = np.nanmedian(np.where(is_empty, 0, X), axis=0)
+        self.scaler_ = StandardScaler().fit(self._filled(X)) if self.scale else None
         return self
 
     def transform(self, X: Array) -> Array:
-        return self.pipeline_.transform(X)
+        return rowwise(self._transform, X)
+
+    def _transform(self, X: Array) -> Array:
+        X = self._filled(np.asarray(X, dtype=np.float64))
+        return (X - self.scaler_.mean_) / self.scaler_.scale_ if self.scaler_ else X
+
+    def _filled(self, X: Array) -> Array:
+        return np.where(is_gap, self.medians_, X) if (is_gap := np.isnan(X)).any() else X
 
 
 class Balanced(TransformerMixin, BaseEstimator):

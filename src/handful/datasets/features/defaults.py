@@ -7,6 +7,7 @@ from handful.datasets.dataset import Dataset
 _SMALL_SIDE = 128
 _ROWS_LOOKED_AT = 5000
 _QUIET = 0.1
+_FEWEST_COMPONENTS = 8
 
 
 def default_features(dataset: Dataset) -> str:
@@ -26,7 +27,8 @@ def default_features(dataset: Dataset) -> str:
 
 
 def _has_one_unit(dataset: Dataset) -> bool:
-    """Recognise embeddings by their rows of one length, and pixels by their columns of one range.
+    """Recognise embeddings by their rows of one length, pixels by their columns of one range, and
+    principal components by their centred columns of falling spread.
 
     Standardising would only magnify their quiet columns.
     """
@@ -37,4 +39,10 @@ def _has_one_unit(dataset: Dataset) -> bool:
     lengths, spreads = np.linalg.norm(rows, axis=1), rows.std(axis=0)
     is_full = np.ptp(rows, axis=0) >= (1 - _QUIET) * np.ptp(rows)
     is_pixels = is_full.mean() > 0.5 and spreads.min() < _QUIET * spreads.max()
-    return bool(is_pixels or np.isclose(lengths, np.median(lengths), rtol=0.01).mean() > 0.9)
+    has_one_length = np.isclose(lengths, np.median(lengths), rtol=0.01).mean() > 0.9
+    is_components = (
+        len(spreads) >= _FEWEST_COMPONENTS
+        and np.corrcoef(np.argsort(-spreads), np.arange(len(spreads)))[0, 1] > 0.95
+        and np.median(np.abs(rows.mean(axis=0)) / spreads) < _QUIET
+    )
+    return bool(is_pixels or has_one_length or is_components)

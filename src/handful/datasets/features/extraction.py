@@ -44,6 +44,8 @@ class Extraction:
         if not self._fitted:
             return train, test
         pipeline = make_pipeline(*map(clone, self._fitted))
-        # Rounding can part identical rows, which selectors must still recognise.
-        train = np.asarray(pipeline.fit_transform(train, y))[first_copies(train)]
+        if all(getattr(step, "reads_blocks", False) for step in self._fitted):
+            train = pipeline.fit_transform(train, y)
+        else:  # Rounding can part identical rows, which selectors must still recognise.
+            train = np.asarray(pipeline.fit_transform(train[:], y))[first_copies(train)]
         return train, pipeline.transform(test) if len(test) else np.empty((0, train.shape[1]))

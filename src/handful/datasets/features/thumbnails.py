@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from handful.core.distances import row_blocks
+from handful.core.blocks import row_blocks
 from handful.core.linear import unit_rows
 from handful.core.types import Array, Floats
 

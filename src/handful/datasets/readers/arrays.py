@@ -10,11 +10,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from handful.core.blocks import LARGE
 from handful.core.errors import InputError, unknown
 from handful.core.types import Array
 from handful.datasets.dataset import Dataset, label_text
 from handful.datasets.readers.layouts import split_of
-from handful.datasets.readers.limits import BYTES_PER_VALUE, require_room
+from handful.datasets.readers.limits import require_room_for
 from handful.datasets.readers.targets import with_target
 
 _SAMPLE_NAMES = ("x", "fea", "data", "features", "images", "embeddings")
@@ -73,8 +74,15 @@ def samples_name(names: Collection[str]) -> str:
 def from_arrays(arrays: Mapping[str, Any], how: Unpacking) -> Dataset:
     name = samples_name(arrays)
     samples = arrays[name]
-    require_room(BYTES_PER_VALUE * np.prod(samples.shape, dtype=float), "it")
-    samples = samples.toarray() if sparse.issparse(samples) else np.array(samples)
+    require_room_for(samples.shape, samples.dtype)
+    is_kept = (
+        np.prod(samples.shape, dtype=float) >= LARGE
+    )  # A copy of so much is not worth its room.
+    samples = (
+        samples.toarray()
+        if sparse.issparse(samples)
+        else np.array(samples, copy=None if is_kept else True)
+    )
     if samples.dtype.kind not in "biuf" or samples.ndim == 0:
         raise InputError(f"{name} should be an array of numbers, not of {samples.dtype}.")
 
@@ -139,7 +147,8 @@ def _as_rows_or_images(samples: Array, name: str) -> Array:
         index = tuple(np.argwhere(unusable)[0].tolist())
         raise InputError(f"{name} holds {samples[index]} at {index}, counting from 0.")
     if samples.ndim == 2:
-        return samples.astype(np.float64)
+        is_kept = samples.size >= LARGE and samples.dtype == np.float32
+        return samples if is_kept else samples.astype(np.float64, copy=False)
     if samples.ndim == 4 and samples.shape[1] in (1, 3) and samples.shape[3] not in (1, 3):
         samples = np.moveaxis(samples, 1, -1)
     if samples.ndim == 4 and samples.shape[3] == 1:

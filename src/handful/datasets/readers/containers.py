@@ -10,12 +10,13 @@ from typing import Any
 
 import h5py
 import numpy as np
+from numpy.lib import format as npy
 from scipy import io, sparse
 
 from handful.core.errors import InputError
 from handful.datasets.dataset import Dataset
 from handful.datasets.readers.arrays import Unpacking, from_arrays, from_splits
-from handful.datasets.readers.limits import BYTES_PER_TEXT_BYTE, require_room
+from handful.datasets.readers.limits import BYTES_PER_TEXT_BYTE, require_room, require_room_for
 
 _OBJECTS = (
     "Handful does not support MATLAB's tables, strings and categoricals. Save them as matrices, "
@@ -30,6 +31,12 @@ def _npy(path: Path, how: Unpacking) -> Dataset:
 def _npz(path: Path, how: Unpacking) -> Dataset:
     with zipfile.ZipFile(path) as archive:
         require_room(sum(member.file_size for member in archive.infolist()), "it")
+        for name in (name for name in archive.namelist() if name.endswith(".npy")):
+            with archive.open(name) as member:
+                is_first = npy.read_magic(member) == (1, 0)
+                header = npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0
+                shape, _, dtype = header(member)
+            require_room_for(shape, dtype)
     with np.load(path, allow_pickle=False) as arrays:
         if {"indptr", "indices", "data"} <= set(arrays):
             return from_arrays({"X": sparse.load_npz(path)}, how)

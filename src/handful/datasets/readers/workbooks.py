@@ -4,10 +4,9 @@ import zipfile
 from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
+from typing import Any
 
-import openpyxl
 import pandas as pd
-from openpyxl.worksheet.worksheet import Worksheet
 
 from handful.core.errors import InputError
 from handful.datasets.readers.grids import find_table
@@ -17,6 +16,8 @@ from handful.datasets.readers.table import Table
 
 def xlsx_table(path: Path, header: bool | None) -> Table:
     """Read the visible sheet with the most cells."""
+    import openpyxl  # Slow to import, and every table would wait for it.
+
     with zipfile.ZipFile(path) as archive:
         require_room(BYTES_PER_TEXT_BYTE * sum(m.file_size for m in archive.infolist()), "it")
     with path.open("rb") as file:  # By name, it would refuse any other ending.
@@ -44,7 +45,7 @@ def xlsx_table(path: Path, header: bool | None) -> Table:
     return replace(table, cells=pd.DataFrame(cells), notes=(*notes, *table.notes))
 
 
-def _size(sheet: Worksheet) -> int:
+def _size(sheet: Any) -> int:
     # Formatting can reach to the last row of a sheet, far past its values.
     require_room(200 * sheet.max_row * sheet.max_column, f"the sheet {sheet.title!r}")
     return sum(value is not None for row in sheet.values for value in row)

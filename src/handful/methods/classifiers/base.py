@@ -31,7 +31,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
 
     def _check_queries(self, X: Any) -> Floats:
         check_is_fitted(self)
-        return check_samples(X, self, reset=False)
+        return np.asarray(check_samples(X, self, reset=False), dtype=np.float64)
 
     def _check_parameters(self) -> None:
         """Refuse, by name, a parameter that cannot work."""

@@ -30,6 +30,8 @@ class NearestNeighbour(Classifier):
     ['low', 'high']
     """
 
+    reads_blocks = True
+
     def __init__(self, n_neighbors: int = 1) -> None:
         self.n_neighbors = n_neighbors
 

@@ -3,8 +3,8 @@
 import numpy as np
 from sklearn.utils import Tags
 
+from handful.core.blocks import row_blocks
 from handful.core.checks import check_between, class_members
-from handful.core.distances import row_blocks
 from handful.core.lasso import lasso_codes
 from handful.core.linear import unit_rows
 from handful.core.memory import require_memory

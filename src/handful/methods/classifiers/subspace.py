@@ -3,6 +3,7 @@
 import numpy as np
 from sklearn.utils import Tags
 
+from handful.core.blocks import take_rows
 from handful.core.checks import check_count, class_members
 from handful.core.distances import squared_norms
 from handful.core.linear import principal_axes
@@ -43,6 +44,8 @@ class NearestSubspace(Classifier):
     ['across', 'up']
     """
 
+    reads_blocks = True
+
     def __init__(self, n_components: int | None = None) -> None:
         self.n_components = n_components
 
@@ -60,7 +63,8 @@ class NearestSubspace(Classifier):
         default = min(max(n_features // _FEATURES_PER_DIMENSION, 1), _MAX_DEFAULT_DIMENSION)
         self.n_components_ = self.n_components or default
         self._bases = [
-            principal_axes(X[rows])[1][:, : self.n_components_] for rows in class_members(y)
+            principal_axes(take_rows(X, rows))[1][:, : self.n_components_]
+            for rows in class_members(y)
         ]
 
     def _predict(self, X: Floats) -> Indices:

@@ -11,8 +11,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags, check_random_state
 from tqdm import tqdm
 
+from handful.core.blocks import row_blocks
 from handful.core.checks import check_between, check_choice, check_count
-from handful.core.distances import row_blocks
 from handful.core.linear import unit_rows
 from handful.core.memory import require_memory
 from handful.core.threads import in_parallel

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from handful.core.distances import row_blocks, squared_norms
+from handful.core.blocks import row_blocks
+from handful.core.distances import squared_norms
 from handful.core.neighbours import nearest_others
 from handful.core.types import Floats, Indices, Mask
 

@@ -11,6 +11,7 @@ from scipy.special import softmax
 from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.dummy import DummyClassifier
 
+from handful.core.blocks import for_estimator
 from handful.core.errors import InputError, NotApplicableError
 from handful.core.threads import one_openmp_thread
 from handful.core.types import Array, Floats, Indices
@@ -83,7 +84,7 @@ class Learner:
         is_small = X.size < _ENTRIES_WORTH_THREADS
         with warnings.catch_warnings(), one_openmp_thread() if is_small else nullcontext():
             warnings.simplefilter("ignore")  # Tiny training sets draw many, and all are expected.
-            return model.fit(X, self.labels(y))
+            return model.fit(for_estimator(model, X), self.labels(y))
 
     def predict(self, model: Any, X: Floats) -> Array:
         """Return a fitted copy's encoded labels, or numbers."""

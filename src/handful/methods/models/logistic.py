@@ -12,7 +12,8 @@ class Logistic(LogisticRegression):
     """Has 30 times the `C` on rows of unit length, which scikit-learn's own would underfit."""
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        lengths = np.linalg.norm(X, axis=1)
+        X = np.asarray(X)
+        lengths = np.sqrt(np.einsum("ij,ij->i", X, X))
         scale = _UNIT_C**0.5 if np.allclose(lengths[lengths > 0], 1, atol=0.01) else 1
         super().fit(X if scale == 1 else scale * X, y, sample_weight)
         self.coef_ *= scale

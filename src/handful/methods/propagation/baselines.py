@@ -7,11 +7,10 @@ import numpy as np
 from scipy import sparse
 
 from handful.core.checks import check_between
-from handful.core.neighbours import nearest_others
 from handful.core.types import Floats, Mask
 from handful.methods.propagation.base import Propagator, balanced, check_balance
 from handful.methods.propagation.diffusion import SparseDiffusion
-from handful.methods.propagation.graph import adjacency, bandwidth_of, solve_columns
+from handful.methods.propagation.graph import adjacency, bandwidth_of, neighbours_in, solve_columns
 
 _LEAK = 1e-6
 
@@ -22,7 +21,7 @@ class _WholeGraph(Propagator):
         self.n_neighbors = n_neighbors
 
     def _fit(self) -> None:
-        neighbours, gaps = nearest_others(self._store.offsets, self.n_neighbors)
+        neighbours, gaps = neighbours_in(self._store.offsets, self.n_neighbors)
         self.bandwidth_, labelled = bandwidth_of(gaps), self._y >= 0
         self._spread = np.eye(len(self._labels))[self._y] * labelled[:, None]
         if not labelled.all():

@@ -14,8 +14,10 @@ _SAFE_DEGREE_CHANGE = 100
 class SparseDiffusion:
     """Solves by conjugate gradients, from the previous answer. Memory is linear."""
 
-    def __init__(self, weights: sparse.csr_array, sources: Floats, alpha: float) -> None:
-        self._alpha, self.scores = alpha, np.zeros((0, sources.shape[1]))
+    def __init__(
+        self, weights: sparse.csr_array, sources: Floats, alpha: float, tol: float = 1e-11
+    ) -> None:
+        self._tol, self._alpha, self.scores = tol, alpha, np.zeros((0, sources.shape[1]))
         self.regraph(weights, sources)
 
     def regraph(self, weights: sparse.csr_array, sources: Floats) -> None:
@@ -23,7 +25,9 @@ class SparseDiffusion:
         scaling = sparse.diags_array(1 / np.sqrt(weights.sum(axis=1)))
         self._system = sparse.eye_array(len(sources)) - self._alpha * scaling @ weights @ scaling
         start = _padded(self.scores, sources.shape)
-        self.scores = solve_columns(self._system.tocsr(), (1 - self._alpha) * sources, start, 1e-11)
+        self.scores = solve_columns(
+            self._system.tocsr(), (1 - self._alpha) * sources, start, self._tol
+        )
 
     def add(self, rows: Indices, amounts: Floats) -> None:
         """Add `amounts`, a row each, to the sources of distinct `rows`."""
@@ -32,7 +36,7 @@ class SparseDiffusion:
         if len(columns):
             targets = np.zeros((len(self.scores), len(columns)))
             targets[rows] = (1 - self._alpha) * amounts[:, columns]
-            self.scores[:, columns] += solve_columns(self._system.tocsr(), targets, tol=1e-11)
+            self.scores[:, columns] += solve_columns(self._system.tocsr(), targets, tol=self._tol)
 
 
 class DenseDiffusion:

@@ -1,17 +1,29 @@
 """The neighbourhood graph that all propagation methods share."""
 
 import warnings
+from collections.abc import Callable
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import cg
+from scipy.sparse.linalg import LinearOperator, cg
 from sklearn.exceptions import ConvergenceWarning
 
-from handful.core.threads import in_parallel
+from handful.core.graph import EXACT_ROWS, neighbour_graph
+from handful.core.neighbours import nearest_others
+from handful.core.threads import in_parallel, single_threaded
 from handful.core.types import Floats, Indices
 
 _WEAKEST_EDGE = 1e-12
 _MAX_STEPS = 5000
+_COLUMNS = 8
+
+
+def neighbours_in(X: Floats, k: int) -> tuple[Indices, Floats]:
+    """As `nearest_others`; past 8,000 rows approximately, in about linear time."""
+    if len(X) <= EXACT_ROWS:
+        return nearest_others(X, k)
+    neighbours, distances = neighbour_graph(X, k)
+    return neighbours.astype(np.intp), np.square(distances, dtype=np.float64)
 
 
 def bandwidth_of(distances: Floats) -> float:
@@ -47,14 +59,33 @@ def solve_columns(
     system: sparse.csr_array, targets: Floats, start: Floats | None = None, tol: float = 1e-8
 ) -> Floats:
     """Solve a positive semi-definite system for each column, by scaled conjugate gradients."""
-    scaling = sparse.diags_array(1 / np.where(system.diagonal() > 0, system.diagonal(), 1))
+    scaling = 1 / np.where(system.diagonal() > 0, system.diagonal(), 1)[:, None]
 
-    def solve(column: int) -> tuple[Floats, int]:
-        first = None if start is None else start[:, column]
-        return cg(system, targets[:, column], first, rtol=tol, maxiter=_MAX_STEPS, M=scaling)
+    def solve(columns: slice) -> tuple[Floats, int]:
+        """Several columns make one long system, so that each pass over the matrix serves all."""
+        lengths = np.linalg.norm(targets[:, columns], axis=0)
+        right = targets[:, columns] / np.where(lengths > 0, lengths, 1)
 
-    solutions = in_parallel(solve, range(targets.shape[1]))
+        def by_column(step: Callable[[Floats], Floats]) -> LinearOperator:
+            return LinearOperator(
+                (right.size,) * 2, lambda x: step(x.reshape(right.shape)), dtype=float
+            )
+
+        first = (
+            None
+            if start is None
+            else np.ravel(start[:, columns] / np.where(lengths > 0, lengths, 1))
+        )
+        product, scaled = by_column(system.__matmul__), by_column(scaling.__mul__)
+        found, unfinished = cg(
+            product, right.ravel(), first, rtol=tol, maxiter=_MAX_STEPS, M=scaled
+        )
+        return found.reshape(right.shape) * lengths, unfinished
+
+    groups = [slice(i, i + _COLUMNS) for i in range(0, targets.shape[1], _COLUMNS)]
+    with single_threaded():
+        solutions = in_parallel(solve, groups, "Spreading")
     if any(unfinished for _, unfinished in solutions):
         message = f"Conjugate gradients stopped after {_MAX_STEPS} steps."
         warnings.warn(message, ConvergenceWarning, stacklevel=2)
-    return np.column_stack([solution for solution, _ in solutions])
+    return np.hstack([solution for solution, _ in solutions])

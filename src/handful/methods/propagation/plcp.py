@@ -1,19 +1,22 @@
 """PLCP (Huang, Liu, Ma and Lang 2015), as we reconstruct it."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
+from handful.core.blocks import row_blocks
 from handful.core.checks import check_between, check_choice, check_count, check_samples
-from handful.core.distances import row_blocks
 from handful.core.neighbours import nearest, nearest_others
+from handful.core.progress import tracked
 from handful.core.types import Floats, Indices
 from handful.methods.propagation.base import Propagator, balanced, check_balance
 from handful.methods.propagation.diffusion import DenseDiffusion, SparseDiffusion
-from handful.methods.propagation.graph import adjacency, bandwidth_of, shares
+from handful.methods.propagation.graph import adjacency, bandwidth_of, neighbours_in, shares
 from handful.methods.propagation.store import admit, smallest
 
+_ROUGH = 1e-6  # Enough for an estimate of accuracy.
 _MAX_DENSE = 4000
 
 
@@ -114,7 +117,7 @@ class PLCP(Propagator):
             self.bandwidth_ = self.bandwidth or bandwidth_of(nearest_others(X, 1)[1])
             return
         pool = X[self._pool]
-        self._neighbours, self._gaps = nearest_others(pool, min(self.n_neighbors, len(pool) - 1))
+        self._neighbours, self._gaps = neighbours_in(pool, min(self.n_neighbors, len(pool) - 1))
         self.bandwidth_ = self.bandwidth or bandwidth_of(self._gaps)
         n_proxies = min(self.n_proxies, len(pool))
         self._proxies, self._proxy_gaps = nearest(X[self._givers], pool, n_proxies)
@@ -191,21 +194,29 @@ class PLCP(Propagator):
         The rows are in order of labelling, and the columns in that of `classes_`. A sample that
         no other label reaches has only zeros.
         """
+        return self.held_out_options([self.balance], n_folds)[0]
+
+    def held_out_options(self, balances: Sequence[bool | str], n_folds: int = 10) -> Floats:
+        """Return `held_out_beliefs` for each of several values of `balance`, at the cost of one."""
         check_is_fitted(self)
-        givers, beliefs = self._givers, np.zeros((len(self._givers), len(self._labels)))
+        givers, beliefs = (
+            self._givers,
+            np.zeros((len(balances), len(self._givers), len(self._labels))),
+        )
         if self._diffusion is None:
             return beliefs
         weights = adjacency(self._neighbours, self._gaps, self.bandwidth_)
         folds = np.argsort(np.argsort(self._y[givers], kind="stable")) % n_folds
-        for fold in np.unique(folds):
+        for fold in tracked(np.unique(folds), "Checking the spread"):
             held, sources = folds == fold, np.zeros((len(self._pool), len(self._labels)))
             rows, sources[rows] = self._sources(np.flatnonzero(~held))
-            scores = SparseDiffusion(weights, sources, self.alpha).scores.clip(min=0)
-            scores = balanced(scores, self._y[givers[~held]], self.balance)
+            spread = SparseDiffusion(weights, sources, self.alpha, _ROUGH).scores.clip(min=0)
             near = shares(self._proxy_gaps[held], self.bandwidth_)
-            beliefs[held] = np.einsum("ij,ijk->ik", near, scores[self._proxies[held]])
-        beliefs /= np.maximum(beliefs.sum(axis=1, keepdims=True), 1e-300)
-        return beliefs[:, np.argsort(self._labels)]
+            for own, balance in zip(beliefs, balances, strict=True):
+                scores = balanced(spread, self._y[givers[~held]], balance)
+                own[held] = np.einsum("ij,ijk->ik", near, scores[self._proxies[held]])
+        beliefs /= np.maximum(beliefs.sum(axis=2, keepdims=True), 1e-300)
+        return beliefs[..., np.argsort(self._labels)]
 
     def _is_too_small(self) -> bool:
         """Lists that the pool cannot fill would change their length."""

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from handful.core.blocks import take_rows
+from handful.core.distances import precision_for
 from handful.core.graph import components
 from handful.core.linear import subsample
 from handful.core.neighbours import nearest
@@ -29,7 +31,8 @@ def in_true_groups(
 ) -> Mask:
     """Mark the unusual samples that are nearer to each other than to any usual, under one label."""
     usual, to_usual = subsample(np.flatnonzero(~is_unusual), _REFERENCES), np.zeros(len(X))
-    to_usual[is_unusual] = np.sqrt(nearest(X[is_unusual], X[usual])[1][:, 0])
+    unusual = take_rows(X, np.flatnonzero(is_unusual))
+    to_usual[is_unusual] = np.sqrt(nearest(unusual, X[usual], 1, precision_for(X))[1][:, 0])
     reach = _TIGHTNESS * np.minimum(to_usual[:, None], to_usual[neighbours])
     first, slots = np.nonzero(distances < reach)
     groups = components(len(X), first, neighbours[first, slots])

@@ -6,13 +6,19 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import false_discovery_control
 
-from handful.core.distances import row_blocks
+from handful.core.blocks import column_bounds, row_blocks, take_rows
 from handful.core.duplicates import first_copies
 from handful.core.graph import components, neighbour_graph
-from handful.core.linear import take_rows
+from handful.core.neighbours import nearest_others
 from handful.core.types import Array, Floats, Indices, Mask
 from handful.methods.quality.edits import edited_copies
-from handful.methods.quality.spaces import flags_levelled, is_two_valued, measurements, narrowed
+from handful.methods.quality.spaces import (
+    columns_of,
+    flags_levelled,
+    is_two_valued,
+    measurements,
+    narrowed,
+)
 
 NEIGHBOURS = 64
 _AROUND = 25
@@ -25,6 +31,7 @@ _JITTER_RATIO = 0.05
 _SMALL_BURST = 8
 _CHANGED_FLAGS = 4
 _FALSE_DISCOVERIES = 0.05
+_FEW_REPEATS = 1000
 
 
 class Links(NamedTuple):
@@ -73,6 +80,16 @@ class Copies:
         n_ordinary = int((is_ordinary & (equals != rows)).sum())
         return cls(np.where(is_undone, originals, groups), originals, certainty, n_ordinary)
 
+    def among(self, rows: Indices) -> "Copies":
+        """Number the groups of some ascending rows as if those were all."""
+
+        def renumbered(groups: Indices) -> Indices:
+            _, first, members = np.unique(groups[rows], return_index=True, return_inverse=True)
+            return first[members]
+
+        groups, originals = renumbered(self.groups), renumbered(self.originals)
+        return Copies(groups, originals, self.certainty[rows], self.n_ordinary)
+
 
 def _clusters(groups: Indices, y: Indices, certainty: Floats, is_distinct: Mask) -> Indices:
     """Return the groups that are most of a class; or, without classes, much of the data."""
@@ -98,7 +115,8 @@ def find_copies(X: Floats, y: Indices, given: Array | None = None) -> Copies:
     edits = Links(rows[first], rows[second], np.full(len(first), _GROUP_RATIO))
     # The search leaves out the yes-or-no columns. An edit may change two categories, not all; and
     # rows whose numbers are merely close are others if they differ in any.
-    flags = X[:, is_two_valued(X)]
+    is_flag = is_two_valued(X)
+    flags = columns_of(X, is_flag) if is_flag.any() else np.empty((len(X), 0))
     most = max(_CHANGED_FLAGS, flags.shape[1] / 10)
     limits = (most if flags.shape == X.shape else 0, most)
     found = [
@@ -118,13 +136,18 @@ def is_coincidence(X: Floats, equals: Indices) -> Mask:
     if len(repeated) == 0 or len(distinct) == 1:
         return np.zeros(len(X), dtype=bool)
     X = take_rows(X, distinct)
-    neighbours = neighbour_graph(narrowed(flags_levelled(X)), 2 * _BACKGROUND)[0]
+    space, k = narrowed(flags_levelled(X)), min(2 * _BACKGROUND, len(X) - 1)
+    # Only the repeated rows need neighbours, and they are mostly few.
+    is_few = len(repeated) <= _FEW_REPEATS
+    neighbours = (
+        nearest_others(space, k, repeated)[0] if is_few else neighbour_graph(space, k)[0][repeated]
+    )
     gaps = np.diff(np.sort(X[:: 1 + X.size // 2**22], axis=0), axis=0)
-    steps = gaps.min(axis=0, where=gaps > 0, initial=np.ptp(X) or 1)
+    steps = gaps.min(axis=0, where=gaps > 0, initial=np.ptp(column_bounds(X)) or 1)
     chances = np.ones(len(X))
     for block in row_blocks(len(repeated), neighbours.shape[1] * X.shape[1]):
         rows = repeated[block]
-        offsets = np.abs(X[neighbours[rows]] - X[rows, None])
+        offsets = np.abs(X[neighbours[block]] - X[rows][:, None])
         on_grid = steps / (2 * offsets.max(axis=1) + steps)
         agreement = np.maximum((offsets == 0).mean(axis=1), on_grid)
         chances[rows] = ((neighbours.shape[1] + 1) * agreement.prod(axis=1)).clip(max=1)
@@ -143,7 +166,7 @@ def near_copies(X: Floats) -> Links:
     dimensions = np.zeros(len(X))
     for block in row_blocks(len(firsts), _AROUND * X.shape[1]):
         own = firsts[block]
-        dimensions[own] = (X[neighbours[own, :_AROUND]] != X[own, None]).sum(axis=2).mean(axis=1)
+        dimensions[own] = (X[neighbours[own, :_AROUND]] != X[own][:, None]).sum(axis=2).mean(axis=1)
     np.minimum.at(chances, first, _BACKGROUND * ratios ** dimensions[first])
     is_sure = false_discovery_control(chances) <= _FALSE_DISCOVERIES
     return Links(rows[first], rows[second], ratios).where(is_sure[first] & is_sure[second])
@@ -158,27 +181,36 @@ def before_a_jump(neighbours: Indices, distances: Floats) -> Links:
     n_inner = distances.shape[1] - _BACKGROUND
     if n_inner < 1:
         return Links(np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0))
-    distances = distances + 1e-9 * distances[:, -1:] + 1e-300
-    sums = np.cumsum(distances, axis=1)
-    following = (sums[:, _BACKGROUND:] - sums[:, :n_inner]) / _BACKGROUND
-    # A remote subgroup has a jump too, but is no tighter than the rest of the data.
-    jumps = np.log(distances[:, :n_inner] / following.clip(max=np.median(distances[:, -1])))
     outer = min(_AROUND, distances.shape[1])
-    growth = np.log2(distances[:, outer - 1] / distances[:, outer // 2 - 1])  # It is 1 / m.
-    by_chance = np.log(_CHANCE) * np.maximum(growth, np.median(growth)).clip(max=1 / 2)
+    floor = 1e-9 * distances[:, -1].astype(np.float64) + 1e-300
+    widest = np.median(distances[:, -1] + floor)
+    growth = np.log2((distances[:, outer - 1] + floor) / (distances[:, outer // 2 - 1] + floor))
+    by_chance = np.log(_CHANCE) * np.maximum(growth, np.median(growth)).clip(max=1 / 2)  # 1 / m
     # In many dimensions a slight lead is no accident, but nor is it a copy; still less for a group.
     by_size = np.log(np.maximum(_PAIR_RATIO ** np.arange(1, n_inner + 1), _GROUP_RATIO))
     by_size[_AROUND - _BACKGROUND :] = np.log(_LARGE_GROUP_RATIO)
-    margins = jumps - np.minimum(by_chance[:, None], by_size)
 
-    # A neighbour is judged by the best jump at or after it, as seen from both of its ends.
-    best = np.minimum.accumulate(margins[:, ::-1], axis=1)[:, ::-1]
-    deepest = np.minimum.accumulate(jumps[:, ::-1], axis=1)[:, ::-1]
-    first, slots = np.nonzero(best < 0)
-    second = neighbours[first, slots]
-    is_back = neighbours[second, :n_inner] == first[:, None]
-    back = is_back.argmax(axis=1)
-    kept = is_back.any(axis=1) & (best[first, slots] + best[second, back] < 0)
-    ratios = np.exp((deepest[first, slots] + deepest[second, back]) / 2)[kept]
-    first, second = first[kept], second[kept]
+    def at_or_after(rows: Indices | slice) -> list[Floats]:
+        """Return the best margin and the deepest jump at or after each neighbour."""
+        own = distances[rows] + floor[rows, None]
+        sums = np.cumsum(own, axis=1)
+        following = (sums[:, _BACKGROUND:] - sums[:, :n_inner]) / _BACKGROUND
+        # A remote subgroup has a jump too, but is no tighter than the rest of the data.
+        jumps = np.log(own[:, :n_inner] / following.clip(max=widest))
+        margins = jumps - np.minimum(by_chance[rows, None], by_size)
+        return [np.minimum.accumulate(a[:, ::-1], axis=1)[:, ::-1] for a in (margins, jumps)]
+
+    def links_from(rows: slice) -> Links:
+        """A pair is judged from both of its ends."""
+        best, deepest = at_or_after(rows)
+        at = np.nonzero(best < 0)
+        first, second = rows.start + at[0], neighbours[rows][at].astype(np.intp)
+        is_back = neighbours[second, :n_inner] == first[:, None]
+        others, places = np.unique(second, return_inverse=True)
+        best_back, deepest_back = (a[places, is_back.argmax(axis=1)] for a in at_or_after(others))
+        links = Links(first, second, np.exp((deepest[at] + deepest_back) / 2))
+        return links.where(is_back.any(axis=1) & (best[at] + best_back < 0))
+
+    found = map(links_from, row_blocks(*distances.shape, entries=2**19))
+    first, second, ratios = map(np.concatenate, zip(*found, strict=True))
     return Links(np.r_[first, second], np.r_[second, first], np.r_[ratios, ratios])

@@ -18,7 +18,7 @@ def edited_copies(X: Floats) -> tuple[Indices, Indices]:
     n_rows, n_columns = X.shape
     if not _WITNESSES < n_columns <= _MOST_COLUMNS:  # Among more, one cell is a small distance.
         return np.empty(0, np.intp), np.empty(0, np.intp)
-    codes = np.column_stack([np.unique(column, return_inverse=True)[1] for column in X.T])
+    codes = np.column_stack([np.unique(column, return_inverse=True)[1] for column in X[:].T])
     counts = np.column_stack([np.bincount(column)[column] for column in codes.T])
     keys = np.random.RandomState(0).randint(2**63, size=n_columns, dtype=np.uint64)
     terms = codes.astype(np.uint64) * keys

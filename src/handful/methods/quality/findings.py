@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from handful.core.blocks import take_rows
 from handful.core.duplicates import first_copies
 from handful.core.graph import neighbour_graph
-from handful.core.linear import take_rows
 from handful.core.types import Floats, Indices, Mask
 from handful.methods.quality import company, outliers
 from handful.methods.quality.labels import LabelDoubts, doubt_labels
-from handful.methods.quality.spaces import flags_levelled, measurements, narrowed
+from handful.methods.quality.spaces import flags_levelled, main_axes, measurements
 
 SUSPICIOUS = 3.0
 OUTLIER_KINDS = ("noisy", "far from its class", "among outliers")
@@ -45,7 +45,7 @@ def examine(X: Floats, y: Indices, groups: Indices) -> Findings:
     """Judge one sample for each group of copies and label, since copies vouch for each other."""
     rows, twins = one_of_each(groups, y)
     X, y = take_rows(X, rows), y[rows]
-    narrow = narrowed(flags_levelled(X))
+    narrow = main_axes(flags_levelled(X))
     doubts = doubt_labels(narrow, y) if y.any() else LabelDoubts.none(len(y))
 
     # Rows that are equal by coincidence have voted on labels, but would shrink a class's spread.

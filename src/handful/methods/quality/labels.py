@@ -12,8 +12,9 @@ from scipy import linalg, optimize
 from scipy.special import expit, log_softmax, logit, logsumexp, softmax
 from sklearn.metrics import cohen_kappa_score
 
-from handful.core.distances import row_blocks
-from handful.core.linear import subsample, take_rows
+from handful.core.blocks import row_blocks, take_rows
+from handful.core.linear import subsample
+from handful.core.progress import tracked
 from handful.core.types import Floats, Indices, Mask
 from handful.methods.quality.opinions import Opinions
 
@@ -61,9 +62,8 @@ def doubt_labels(X: Floats, y: Indices) -> LabelDoubts:
     if not model.is_informed:  # Labels that nothing predicts cannot be told to be wrong.
         return doubts
     rest = np.setdiff1d(np.arange(len(y)), fitted)
-    parts += [
-        model.judge(opinions(rest[b]), y[rest[b]]) for b in row_blocks(len(rest), 4 * len(classes))
-    ]
+    blocks = [rest[block] for block in row_blocks(len(rest), max(4 * len(classes), 500))]
+    parts += [model.judge(opinions(own), y[own]) for own in tracked(blocks, "Judging labels")]
     odds, standing, suggested, clarity = (
         np.concatenate(column) for column in zip(*parts, strict=True)
     )

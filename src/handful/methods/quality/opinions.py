@@ -3,16 +3,17 @@
 import numpy as np
 from scipy import sparse
 
+from handful.core.blocks import row_blocks, take_rows
 from handful.core.checks import class_members
 from handful.core.compiled import compiled
-from handful.core.distances import DistancesTo, row_blocks
+from handful.core.distances import DistancesTo, precision_for
 from handful.core.linear import subsample
+from handful.core.threads import in_parallel, single_threaded
 from handful.core.types import Floats, Indices
 from handful.methods.quality.kernel_ridge import LeaveOneOutRidge
 
 _REFERENCES = 5000
 _LEAST_REFERENCES = 20
-_NEAREST = 3
 
 
 class Opinions:
@@ -23,19 +24,24 @@ class Opinions:
         self._one_hot = sparse.csr_array((np.ones(len(y)), (np.arange(len(y)), y)))
         self._ridge = LeaveOneOutRidge(X, self._one_hot, np.concatenate(members))
         limits = np.maximum(_LEAST_REFERENCES, _REFERENCES * self._sizes // len(y))
-        self._references = np.concatenate(list(map(subsample, members, limits)))
-        self._to_references = DistancesTo(X[self._references])
-        self._to_means = DistancesTo(self._one_hot.T @ X / self._sizes[:, None])
+        references = list(map(subsample, members, limits))
+        self._references, self._ends = (
+            np.concatenate(references),
+            np.cumsum(list(map(len, references))),
+        )
+        self._to_references = DistancesTo(X[self._references], precision_for(X))
+        self._to_means = DistancesTo(np.array([take_rows(X, own).mean(axis=0) for own in members]))
 
     def __call__(self, rows: Indices) -> Floats:
         """Return a score for each row, class and opinion, whose mean over the classes is 0."""
-        blocks = row_blocks(len(rows), len(self._references))
-        scores = np.concatenate([self._ask(rows[block]) for block in blocks])
+        blocks = [rows[block] for block in row_blocks(len(rows), len(self._references))]
+        with single_threaded():
+            scores = np.concatenate(in_parallel(self._ask, blocks))
         return scores - scores.mean(axis=1, keepdims=True)
 
     def _ask(self, rows: Indices) -> Floats:
         X, sizes = self._X[rows], self._sizes
-        gaps = _mean_gaps(self._to_references(X), rows, self._references, self._y, len(sizes))
+        gaps = _mean_gaps(self._to_references(X), rows, self._references, self._ends)
         nearness = -np.log(gaps + 0.01 * gaps.mean(axis=1, keepdims=True) + 1e-300)
         # A mean moves away when its sample leaves, and a mean of few is itself astray.
         others = np.maximum(sizes - self._one_hot[rows].toarray(), 0.5)
@@ -44,19 +50,21 @@ class Opinions:
 
 
 @compiled(nogil=True)
-def _mean_gaps(
-    squares: Floats, rows: Indices, references: Indices, y: Indices, n_classes: int
-) -> Floats:
-    """Return each row's mean distance to the nearest few other samples of each class."""
-    gaps = np.zeros((len(squares), n_classes))
+def _mean_gaps(squares: Floats, rows: Indices, references: Indices, ends: Indices) -> Floats:
+    """Return each row's mean distance to the nearest three other samples of each class.
+
+    The references are in order of class, and `ends` are where each class's end.
+    """
+    gaps = np.empty((len(squares), len(ends)))
     for row in range(len(squares)):
-        smallest = np.full((n_classes, _NEAREST), squares[row].max())
-        for column, reference in enumerate(references):
-            value, label, slot = squares[row, column], y[reference], _NEAREST - 1
-            if value < smallest[label, slot] and reference != rows[row]:
-                while slot > 0 and smallest[label, slot - 1] > value:
-                    smallest[label, slot] = smallest[label, slot - 1]
-                    slot -= 1
-                smallest[label, slot] = value
-        gaps[row] = np.sqrt(smallest).sum(axis=1) / _NEAREST
+        start = 0
+        for label in range(len(ends)):
+            first, second, third = np.inf, np.inf, np.inf
+            for column in range(start, ends[label]):
+                value = np.float64(squares[row, column])
+                if value < third and references[column] != rows[row]:
+                    third, second = max(second, value), min(second, max(first, value))
+                    first = min(first, value)
+            gaps[row, label] = (np.sqrt(first) + np.sqrt(second) + np.sqrt(third)) / 3
+            start = ends[label]
     return gaps

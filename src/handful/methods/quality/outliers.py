@@ -6,9 +6,10 @@ Each kind costs time and memory about linear in the number of samples. The rows 
 import numpy as np
 from scipy import stats
 
+from handful.core.blocks import row_blocks, take_rows
 from handful.core.checks import class_members
-from handful.core.distances import row_blocks, squared_norms
-from handful.core.linear import mean_row, subsample, take_rows
+from handful.core.distances import squared_norms
+from handful.core.linear import mean_row, subsample
 from handful.core.types import Floats, Indices
 from handful.methods.quality.ridge import coding_residuals
 

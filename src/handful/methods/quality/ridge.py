@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from handful.core.distances import row_blocks, squared_norms
+from handful.core.blocks import row_blocks
+from handful.core.distances import squared_norms
 from handful.core.linear import centred_axes
 from handful.core.types import Floats, Indices
 

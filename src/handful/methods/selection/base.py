@@ -17,10 +17,10 @@ from sklearn.utils import (
     indexable,
 )
 
+from handful.core.blocks import take_rows
 from handful.core.budget import Budget, budget_parameter, check_budget
 from handful.core.checks import check_samples, encode_labels
-from handful.core.duplicates import distinct_rows
-from handful.core.linear import take_rows
+from handful.core.progress import tracked
 from handful.core.targets import is_quantity
 from handful.core.threads import in_parallel
 from handful.core.types import Array, Floats, Indices, Seed
@@ -209,24 +209,26 @@ class BudgetedSelector(Selector):
 
     def _fill(self, samples: Samples, quotas: Indices) -> Indices:
         """Choose each class's quota, among the rows that are offered."""
-        members = samples.members
+        members, equals = samples.members, samples.equals
         is_left = np.isin(np.arange(len(samples.X)), self._offered(samples, quotas))
         seeds = samples.rng.randint(2**31, size=len(members))
 
         def choose(class_id: int) -> Indices:
             rows = members[class_id][is_left[members[class_id]]]
-            X = take_rows(samples.X, rows)
-            first, copies = distinct_rows(X)
-            rows = rows[first]
+            _, first, copies = np.unique(equals[rows], return_index=True, return_counts=True)
+            rows, copies = rows[np.sort(first)], copies[np.argsort(first)]
             if len(rows) <= quotas[class_id]:
                 return rows
-            pool = Pool(take_rows(X, first), copies, rows, np.random.RandomState(seeds[class_id]))
+            rng = np.random.RandomState(seeds[class_id])
+            pool = Pool(take_rows(samples.X, rows), copies, rows, rng)
             return rows[self._choose(pool, int(quotas[class_id]))]
 
         y = range(len(members))
         is_worth_threads = self._is_thread_safe and samples.X.size > _PARALLEL_ENTRIES
         chosen = (
-            in_parallel(choose, y) if is_worth_threads else [choose(class_id) for class_id in y]
+            in_parallel(choose, y, "Choosing")
+            if is_worth_threads
+            else [choose(class_id) for class_id in tracked(y, "Choosing")]
         )
         for class_id, (rows, quota) in enumerate(zip(chosen, quotas, strict=True)):
             if len(rows) < min(quota, len(members[class_id])):

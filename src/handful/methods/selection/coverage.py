@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from handful.core.distances import all_squared_distances, row_blocks, squared_norms
+from handful.core.blocks import row_blocks
+from handful.core.distances import all_squared_distances, squared_norms
 from handful.core.ties import highest, lowest
 from handful.core.types import Floats, Indices
 from handful.methods.selection.base import BudgetedSelector, Pool

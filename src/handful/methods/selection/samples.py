@@ -39,6 +39,11 @@ class Samples:
         return class_members(self.y)
 
     @property
+    def equals(self) -> Indices:
+        """For each row, the first that equals it."""
+        return self.once("equals", lambda: first_copies(self.X))
+
+    @property
     def labels(self) -> Array | None:
         """Each row's label or number, as the caller gave it."""
         return self.values if self.classes is None else self.classes[self.y]

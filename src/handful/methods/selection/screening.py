@@ -9,7 +9,7 @@ import numpy as np
 from handful.core.checks import check_between
 from handful.core.types import Indices
 from handful.methods.quality.copies import Copies, find_copies
-from handful.methods.quality.findings import examine, one_of_each
+from handful.methods.quality.findings import Findings, examine, one_of_each
 from handful.methods.quality.screen import ScreenResult, screen
 from handful.methods.selection.base import BudgetedSelector
 from handful.methods.selection.samples import Samples
@@ -25,9 +25,8 @@ def copies_among(samples: Samples) -> Copies:
 
 def _screened(samples: Samples, threshold: float) -> ScreenResult:
     y, copies = samples.y, copies_among(samples)
-    return samples.once(
-        "screen", lambda: screen(examine(samples.X, y, copies.groups), copies, y, threshold)
-    )
+    findings = samples.once("findings", lambda: examine(samples.X, y, copies.groups))
+    return samples.once("screen", lambda: screen(findings, copies, y, threshold))
 
 
 class ScreeningSelector(BudgetedSelector):
@@ -41,13 +40,25 @@ class ScreeningSelector(BudgetedSelector):
             check_between("screen_threshold", self.screen_threshold, 0)
 
     def refitter(
-        self, X: Any, y: Any = None, *, include: Any = None, exclude: Any = None
+        self,
+        X: Any,
+        y: Any = None,
+        *,
+        include: Any = None,
+        exclude: Any = None,
+        copies: Copies | None = None,
+        findings: Findings | None = None,
     ) -> Callable[[], Self]:
         """Return a function that does as `fit` does, after each change of the budget or effort.
 
-        The screen, and other work that those do not affect, is done once.
+        The screen, and other work that those do not affect, is done once. `copies` and
+        `findings` spare the screen its search, if the caller has made it among the same rows.
         """
-        return partial(self._fit_prepared, self._prepare(X, y, include, exclude))
+        samples = self._prepare(X, y, include, exclude)
+        for name, known in {"copies": copies, "findings": findings}.items():
+            if known is not None and len(samples.X) == len(X):
+                samples.once(name, partial(lambda found: found, known))
+        return partial(self._fit_prepared, samples)
 
     def _select(self, samples: Samples) -> Indices:
         quotas = self._quotas(samples)

@@ -5,14 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from handful.core.checks import class_members
-from handful.core.duplicates import distinct_rows
 from handful.core.types import Indices
 from handful.methods.selection.base import Pool
-from handful.methods.selection.medoids import find_medoids
+from handful.methods.selection.medoids import FEW_ROWS, find_medoids
 from handful.methods.selection.samples import Samples
 from handful.methods.selection.screening import ScreeningSelector
-
-_START_SAMPLES = 2000
 
 
 @dataclass(frozen=True)
@@ -35,11 +32,11 @@ class SwappingSelector(ScreeningSelector):
     """Its `_fill` starts from the medoids that this class's gives."""
 
     _is_thread_safe = True
+    reads_blocks = True
 
     def _choose(self, pool: Pool, count: int) -> Indices:
-        limit = max(_START_SAMPLES, 2 * count)
-        rows = np.sort(pool.rng.permutation(len(pool.X))[:limit])
-        return rows[find_medoids(pool.X[rows], pool.copies[rows], count, 3, pool.rng)]
+        n_init = 3 if len(pool.X) <= FEW_ROWS else 1
+        return find_medoids(pool.X, pool.copies, count, n_init, pool.rng, FEW_ROWS)
 
     def _field(self, samples: Samples, quotas: Indices) -> Field:
         """Junk that just passed the screen is misclassified until it is picked, so swaps would
@@ -47,5 +44,8 @@ class SwappingSelector(ScreeningSelector):
         """
         offered = self._offered(samples, quotas, 1 / 2)
         members = (offered[own] for own in class_members(samples.y[offered]))
-        candidates = [rows[distinct_rows(samples.X[rows])[0]] for rows in members]
+        equals = samples.equals
+        candidates = [
+            rows[np.sort(np.unique(equals[rows], return_index=True)[1])] for rows in members
+        ]
         return Field(samples.without(self.rejected_), candidates, samples.included)

@@ -6,8 +6,9 @@ samples then prices a candidate against every pick that it could replace, as Fas
 
 import numpy as np
 
+from handful.core.blocks import row_blocks
 from handful.core.compiled import compiled
-from handful.core.distances import DistancesTo, mean_squared_distance, row_blocks
+from handful.core.distances import DistancesTo, mean_squared_distance
 from handful.core.linear import leading_components
 from handful.core.neighbours import nearest, nearest_outside
 from handful.core.types import Floats, Indices, Mask

@@ -10,7 +10,8 @@ from functools import cached_property
 import numpy as np
 from scipy import linalg
 
-from handful.core.distances import row_blocks, squared_norms
+from handful.core.blocks import row_blocks
+from handful.core.distances import squared_norms
 from handful.core.linear import centred_axes
 from handful.core.threads import in_parallel
 from handful.core.types import Floats, Indices

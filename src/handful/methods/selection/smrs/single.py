@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from handful.core.blocks import row_blocks
 from handful.core.budget import Budget
 from handful.core.checks import check_between
-from handful.core.distances import row_blocks
 from handful.core.ties import descending
 from handful.core.types import Floats, Indices
 from handful.methods.selection.base import BudgetedSelector, Pool

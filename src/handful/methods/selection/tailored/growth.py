@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from handful.core.progress import tracked
 from handful.core.ties import descending
 from handful.core.types import Indices
 from handful.methods.selection.samples import Samples
@@ -27,7 +28,7 @@ def grow(samples: Samples, field: Field, counts: Indices, objective: Objective) 
     rng, picks = samples.rng, field.fixed
     limits = np.maximum(_OFFERED // len(counts), _OFFERS_PER_PICK * counts)
     pools = [rng.permutation(rows)[:n] for rows, n in zip(field.candidates, limits, strict=True)]
-    for step, share in enumerate(np.geomspace(_FIRST_SHARE, 1, _STEPS + 1)):
+    for step, share in enumerate(tracked(np.geomspace(_FIRST_SHARE, 1, _STEPS + 1), "Growing")):
         missing = np.ceil(share * counts - 1e-9).astype(int)
         missing -= np.bincount(samples.y[picks], minlength=len(counts))
         offers = {c: pools[c][~np.isin(pools[c], picks)] for c in np.flatnonzero(missing > 0)}
@@ -59,11 +60,13 @@ def polish(
         return picks, best
     ranked = rows[descending(objective.reducible_loss(model, rows))]
     while objective.n_fits < n_fits:
-        trial = picks.copy()
+        trial, is_picked = picks.copy(), np.zeros(len(samples.y), dtype=bool)
+        is_picked[picks] = True
         for slot in rng.permutation(movable)[: max(1, len(picks) // _PICKS_PER_CHANGE)]:
             own = ranked[samples.y[ranked] == samples.y[picks[slot]]]
-            free = own[~np.isin(own, trial)]
-            trial[slot] = rng.choice(free[: 1 + int(_PROMISING_SHARE * len(free))])
+            if len(free := own[~is_picked[own]]):  # Another slot may have taken the last.
+                trial[slot] = rng.choice(free[: 1 + int(_PROMISING_SHARE * len(free))])
+                is_picked[[picks[slot], trial[slot]]] = False, True
         if (score := objective.score(model := objective.fit(trial))) > best:
             picks, best = trial, score
             ranked = rows[descending(objective.reducible_loss(model, rows))]

@@ -12,16 +12,41 @@ import numpy as np
 from scipy import linalg
 from scipy.optimize import minimize_scalar
 
-from handful.core.distances import row_blocks
+from handful.core.blocks import row_blocks
+from handful.core.progress import tracked
 from handful.core.types import Array, Floats, Indices
 from handful.methods.selection.swapping import Field
 from handful.methods.selection.tailored.kernels import Kernel
 
 CANDIDATES = 96
 _BLOCK = 16
+_TILE = 768
 _CHECKED = 4
 _DRAWS_PER_SWEEP = 12
 _CALIBRATION_ROWS = 3000
+
+
+@dataclass(frozen=True)
+class Covariances:
+    """Those of the candidates with the samples, `base - weights @ known`, never formed whole."""
+
+    base: Array
+    weights: Array
+    known: Array
+
+    def __getitem__(self, candidates: Indices) -> Array:
+        return self.base[candidates] - self.weights[candidates] @ self.known
+
+    def moments(self, linear: Array, quadratic: Array) -> tuple[Array, Array]:
+        """Return `cov @ linear.T` and `cov**2 @ quadratic.T`, by tiles that stay in the cache."""
+        first = second = np.zeros((len(self.base), len(linear)), np.float32)
+        for start in range(0, self.base.shape[1], _TILE):
+            tile = slice(start, start + _TILE)
+            cov = self.weights @ self.known[:, tile]
+            np.subtract(self.base[:, tile], cov, out=cov)
+            first = first + cov @ linear[:, tile].T
+            second = second + np.square(cov, out=cov) @ quadratic[:, tile].T
+        return first, second
 
 
 class ClassLoss:
@@ -53,7 +78,13 @@ class ClassLoss:
         return np.sqrt(np.sqrt(own) * (1 - own) + 1e-4)
 
     def best(
-        self, scores: Array, cov: Array, steps: Array, rows: Indices, weights: Array, held: Indices
+        self,
+        scores: Array,
+        cov: Covariances,
+        steps: Array,
+        rows: Indices,
+        weights: Array,
+        held: Indices,
     ) -> int:
         """Price all candidates to second order, then check the best and `held[0]` exactly."""
         shares, own = self._softmax(scores), (self._y[rows], np.arange(len(rows)))
@@ -61,24 +92,31 @@ class ClassLoss:
         slope = shares * pull
         curvature = slope * (1 - shares)
         slope[own] -= pull
-        change = ((cov @ slope.T) * steps).sum(axis=1)
-        change += self._beta / 2 * ((np.square(cov) @ curvature.T) * steps**2).sum(axis=1)
+        first, second = cov.moments(slope, curvature)
+        change = (first * steps + self._beta / 2 * second * steps**2).sum(axis=1)
         change[held] = np.inf
-        best = np.argsort(change, kind="stable")[: min(_CHECKED, len(cov) - len(held))]
+        best = np.argsort(change, kind="stable")[: min(_CHECKED, len(steps) - len(held))]
         checked = np.concatenate([held[:1], best])
-        after = scores + steps[checked, :, None] * cov[checked, None, :]
-        return int(checked[(np.sqrt(self._of_label(after, rows)) @ weights).argmax()])
+        gains = [
+            np.sqrt(self._of_label(scores + step[:, None] * own, rows)) @ weights
+            for step, own in zip(steps[checked], cov[checked], strict=True)
+        ]
+        return int(checked[np.argmax(gains)])
 
     def _of_label(self, scores: Array, rows: Indices) -> Array:
-        return self._softmax(scores)[..., self._y[rows], np.arange(len(rows))]
+        powers = self._powers(scores)
+        return powers.take(self._y[rows] * len(rows) + np.arange(len(rows))) / powers.sum(axis=0)
 
     def _softmax(self, scores: Array) -> Array:
-        # In place, this takes a third of the time of scipy's, and it is most of the search.
-        shares = self._beta * scores
-        shares -= shares.max(axis=-2, keepdims=True)
-        np.exp(np.maximum(shares, -50, out=shares), out=shares)
-        shares /= shares.sum(axis=-2, keepdims=True)
+        shares = self._powers(scores)
+        shares /= shares.sum(axis=0)
         return shares
+
+    def _powers(self, scores: Array) -> Array:
+        # In place, this takes a third of the time of scipy's softmax, and is much of the search.
+        powers = scores - scores.max(axis=0)
+        powers *= self._beta
+        return np.exp(np.maximum(powers, -50, out=powers), out=powers)
 
 
 class SquaredLoss:
@@ -97,10 +135,17 @@ class SquaredLoss:
         return np.abs(scores[0] - self._values[rows]) + 0.3
 
     def best(
-        self, scores: Array, cov: Array, steps: Array, rows: Indices, weights: Array, held: Indices
+        self,
+        scores: Array,
+        cov: Covariances,
+        steps: Array,
+        rows: Indices,
+        weights: Array,
+        held: Indices,
     ) -> int:
         step, errors = steps[:, 0], weights * (scores[0] - self._values[rows])
-        change = 2 * step * (cov @ errors) + step**2 * (np.square(cov) @ weights)
+        first, second = cov.moments(errors[None], weights[None])
+        change = 2 * step * first[:, 0] + step**2 * second[:, 0]
         change[held[1:]] = np.inf
         return int(change.argmin())
 
@@ -130,7 +175,7 @@ class KernelSwaps:
             is_sampled, blocks = len(scored) > self.n_rows, self._blocks(picks)
             # A draw that is often renewed cannot be overfitted.
             lifetime = 1 + len(blocks) // (_DRAWS_PER_SWEEP if is_sampled else 1)
-            for turn, slots in enumerate(blocks):
+            for turn, slots in enumerate(tracked(blocks, "Swapping")):
                 if turn % lifetime == 0:
                     drawn = self.rng.random_sample(len(scored)) < chances
                     rows, to_rows = scored[drawn], self.kernel(picks, scored[drawn])
@@ -192,8 +237,8 @@ class KernelSwaps:
             solved = np.linalg.solve(left[np.ix_(rest, rest)], left[rest])
             after = left - left[rest, :m].T @ solved
             steps = after[:, m:] / np.maximum(after.diagonal()[:m, None], self.ridge)
-            explained = solved.T.astype(np.float32) @ base_cov[rest]
-            scores, cov = base_scores + explained[m:], base_cov - explained[:m]
+            solved, known = solved.T.astype(np.float32), base_cov[rest]
+            scores, cov = base_scores + solved[m:] @ known, Covariances(base_cov, solved[:m], known)
             best = self.loss.best(scores, cov, steps.astype(np.float32), rows, weights, held)
             held = np.append(rest, best)
         return offered[held], own[held]

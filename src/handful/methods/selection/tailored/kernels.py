@@ -6,6 +6,7 @@ import numpy as np
 from scipy.stats import rankdata
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
+from handful.core.blocks import rowwise
 from handful.core.compiled import compiled
 from handful.core.distances import squared_norms
 from handful.core.folds import cap
@@ -86,8 +87,8 @@ def _negative_l1(rows: Array, columns: Array) -> Array:
 
 def _components(X: Floats) -> Array:
     points = leading_components(X, _COMPONENTS)
-    points = points - points.mean(axis=0)
-    return (points / (np.sqrt(X.var(axis=0).sum()) or 1)).astype(np.float32)
+    mean, scale = points.mean(axis=0), np.sqrt(X.var(axis=0).sum()) or 1
+    return np.asarray(rowwise(lambda rows: (rows - mean) / scale, points), dtype=np.float32)
 
 
 def _spread_within_columns(X: Floats) -> float:
@@ -104,6 +105,9 @@ def _weighted_ranks(samples: Samples) -> Array:
     model = forest(30, min_samples_leaf=3, max_features=share, random_state=0)
     importances = model.fit(samples.X[rows], y[rows]).feature_importances_ + 1e-9
     columns = descending(importances)[:_TREE_COLUMNS]
-    ranks, weights = rankdata(samples.X[:, columns], axis=0), importances[columns] ** 0.75
+    ranks, weights = (
+        rankdata(rowwise(lambda rows: rows[..., columns], samples.X)[:], axis=0),
+        importances[columns] ** 0.75,
+    )
     points = ranks / np.maximum(ranks.std(axis=0), 1e-9) * (_TREE_CUTS * weights / weights.sum())
     return (points - points.mean(axis=0)).astype(np.float32)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import check_scoring
 
+from handful.core.blocks import take_rows
 from handful.core.folds import cap
 from handful.core.ties import snap
 from handful.core.types import Floats, Indices, Mask
@@ -57,7 +58,7 @@ class Objective:
         """Train the model."""
         self.n_fits += 1
         rows = np.sort(rows)
-        return self.learner.fit(self._samples.X[rows], self.y[rows])
+        return self.learner.fit(take_rows(self._samples.X, rows), self.y[rows])
 
     def score(self, model: Any) -> float:
         """Score a trained model; higher is better."""

@@ -80,7 +80,9 @@ def as_the_model_sees(samples: Samples, objective: Objective) -> Samples:
 
     def transform() -> Samples:
         labels = objective.learner.labels(objective.y)
-        return samples.in_space(check_samples(clone(model[:-1]).fit_transform(samples.X, labels)))
+        return samples.in_space(
+            check_samples(clone(model[:-1]).fit_transform(samples.X[:], labels))
+        )
 
     return replace(samples.once("pipeline", transform), rng=samples.rng)
 
@@ -109,7 +111,9 @@ class Proposals:
 
     @property
     def needs_polish(self) -> bool:
-        return self._objective.is_number or self._family not in _WELL_IMITATED
+        """Among thousands of picks, a few dozen random changes are lost."""
+        is_imitated = self._family in _WELL_IMITATED and not self._objective.is_number
+        return not is_imitated and len(self._start) <= _MOST_SWAPPED
 
     def named(self, names: Sequence[str] | None) -> dict[str, Iterator[Indices]]:
         """Return those searches, or the ones that suit. None runs until it is asked for picks.

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from handful.core.blocks import LARGE, row_blocks
 from handful.core.folds import cap, draw_folds
 from handful.core.types import Floats, Indices
 from handful.methods.models.learner import Learner
@@ -17,9 +18,14 @@ _TRAINING_ROWS = (4000, 10_000)
 
 def outputs(learner: Learner, model: Any, samples: Samples, rows: Indices) -> Floats:
     """Return a model's probability of each row's label, or the number that it predicts."""
+    blocks = (
+        rows[block] for block in row_blocks(len(rows), samples.X.shape[1], entries=LARGE // 2)
+    )
     if samples.values is not None:
-        return learner.predict(model, samples.X[rows])
-    return learner.probability(model, samples.X[rows], samples.y[rows])
+        found = [learner.predict(model, samples.X[own]) for own in blocks]
+    else:
+        found = [learner.probability(model, samples.X[own], samples.y[own]) for own in blocks]
+    return np.concatenate(found or [np.empty(0)])
 
 
 class Teacher:
