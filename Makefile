@@ -27,7 +27,7 @@ benchmarks: .venv/installed .venv-peers/installed ## Measures, and remakes docs/
 
 quality: .venv/installed .venv-peers/installed ## Measures `audit` and the features; it needs the embeddings extra.
 	$(BIN)/python -m benchmarks.quality $(ARGS)
-	$(BIN)/handful run docs/results.md
+	$(BIN)/handful run docs
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -1,7 +1,7 @@
 """python -m benchmarks [NAME ...]
 
 Measures the parts of `_PARTS` (by default all), and stores each in reports/published/performance/.
-A function's name only prints that function's rows.
+A function's name measures its rows alone.
 """
 
 import os
@@ -26,7 +26,7 @@ _PARTS = {
     "doors": doors.ALL,
     "rows": [growth.more_rows],
     "classes": [growth.more_classes],
-    "million": [growth.million_embeddings],
+    "million": [growth.select_a_million, growth.audit_a_million],
     "peers": ratios.ALL,
     "workflow": workflow.ALL,
     "large": large.ALL,
@@ -44,6 +44,16 @@ def _measure(function: Callable[[], Iterator[Any]], threads: int | None) -> dict
     return {"rows": rows}
 
 
+def _store(table: pd.DataFrame, file: Path, *, is_whole: bool) -> None:
+    """The rows of one function replace those of the same work, in their places."""
+    if not is_whole and "work" in table:
+        old = pd.read_csv(file)
+        order = pd.concat([old.work, table.work]).drop_duplicates()
+        table = pd.concat([old[~old.work.isin(table.work)], table])
+        table = table.set_index("work").loc[order].reset_index()
+    write_csv(table, file)
+
+
 def main(names: list[str]) -> None:
     known = [*_PARTS, *(function.__name__ for part in _PARTS.values() for function in part)]
     for name in set(names) - set(known):
@@ -56,9 +66,9 @@ def main(names: list[str]) -> None:
             if found["status"] != "ok":
                 sys.exit(f"{function.__name__}: {found['reason']}")
             rows += found["rows"]
-        if part in names:
+        if rows:
             table = pd.DataFrame(rows).assign(machine=f"{os.cpu_count()} cores ({system})")
-            write_csv(table.round(6), _FOLDER / f"{part}.csv")
+            _store(table.round(6), _FOLDER / f"{part}.csv", is_whole=part in names)
 
 
 main(sys.argv[1:] or list(_PARTS))

@@ -54,7 +54,7 @@ def more_classes() -> Iterator[dict[str, Any]]:
     return _growth("100 to 1,000 classes, in 10,000 rows", [(10_000, 100), (10_000, 1000)])
 
 
-def million_embeddings() -> Iterator[Row]:
+def _on_a_million(name: str, *options: str) -> Iterator[Row]:
     def write(path: Path) -> dict[str, float]:
         X, y = data.classes(1_000_000, 384, 10)
         np.savez(path, X=X, y=y)
@@ -62,8 +62,15 @@ def million_embeddings() -> Iterator[Row]:
 
     with tempfile.TemporaryDirectory() as folder:
         size = isolated(partial(write, Path(folder, "a.npz")))["megabytes"]
-        for name, *options in (["select", "--per-class", "25"], ["audit"]):
-            command = [*HANDFUL, name, "a.npz", *options, "--out", name]
-            seconds, megabytes = command_use(command, ROOT, folder)
-            note = f"{megabytes / size:.1f} times the input's {size:,.0f} MB"
-            yield Row(f"handful {name}, 1,000,000 × 384", seconds, note=note, megabytes=megabytes)
+        command = [*HANDFUL, name, "a.npz", *options, "--out", name]
+        seconds, megabytes = command_use(command, ROOT, folder)
+    note = f"{megabytes / size:.1f} times the input's {size:,.0f} MB"
+    yield Row(f"handful {name}, 1,000,000 × 384", seconds, note=note, megabytes=megabytes)
+
+
+def select_a_million() -> Iterator[Row]:
+    return _on_a_million("select", "--per-class", "25")
+
+
+def audit_a_million() -> Iterator[Row]:
+    return _on_a_million("audit")

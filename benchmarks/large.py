@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from PIL import Image
-from sklearn.svm import SVC
 
 import handful
 from benchmarks import data
@@ -58,20 +57,6 @@ def margin_on_mnist() -> Iterator[Row]:
     theirs, medoids = timed(lambda: handful.KMedoids(50).fit(X, y))
     note = f"NN accuracy {accuracy(margin):.1%} against {accuracy(medoids):.1%}"
     yield row._replace(peer="k-medoids", peer_seconds=theirs, note=note)
-
-
-def tailored_on_mnist() -> Iterator[Row]:
-    X, y, X_test, y_test = data.split("mnist", unit=False)
-    seconds, scores = [], []
-    for seed in range(3):
-        selector = handful.TailoredSelector("svm", 50, random_state=seed)
-        seconds.append(timed(partial(selector.fit, X, y))[0])
-        model = SVC(C=10).fit(X[selector.indices_], y[selector.indices_])
-        scores.append(model.score(X_test, y_test))
-    row = _with_memory(
-        "TailoredSelector for an SVM, all of MNIST, 50 per class", np.median(seconds)
-    )
-    yield row._replace(note=f"SVM accuracy {np.mean(scores):.1%}, mean of three seeds")
 
 
 def editing_on_letter() -> Iterator[Row]:
@@ -153,7 +138,7 @@ def help_text() -> Iterator[Row]:
 
 
 ALL = [
-    *(smrs_on_fashion, million_rows, margin_on_mnist, tailored_on_mnist, editing_on_letter),
+    *(smrs_on_fashion, million_rows, margin_on_mnist, editing_on_letter),
     *(
         mgml_on_letter,
         sdl_on_mnist,

@@ -26,7 +26,8 @@ COSTS = {
     "Screened InSpace": ("n d², and the selector's (here random)", _LINEAR),
     "RandomSelector UniformSelector Herding KCenter KMeansNearest RRQR": ("n k d", _LINEAR),
     "GreedyColumns RandomisedColumns": ("n k d²", _LINEAR),
-    "KMedoids ShotMedoids FacilityLocation": ("m² time and memory", _CLASS_SQUARE),
+    "KMedoids ShotMedoids": ("m² d, for at most 8,000 rows at a time", _LINEAR),
+    "FacilityLocation": ("m² time and memory", _CLASS_SQUARE),
     "AffinityPropagation": ("m² per message, hundreds of them", "m = 2,000, by time"),
     "ENN DROP1 DROP2 DROP3 DROP4 DROP5 ReachableCoverage": ("n² d time, linear memory", _SQUARE),
     "ISR PSR CBD": ("n² d time, linear memory", _SQUARE),
@@ -41,7 +42,7 @@ COSTS = {
     "NCA": ("n² time and memory", "n = 17,000"),
     "LMNN": ("n² d per iteration", "n = 10,000, by time"),
     "ITML": ("5,000 pairs × d² per sweep", _LINEAR),
-    "PLCP GFHF LGC PoissonLearning": ("n² d to search, then linear", "n = 200,000, by time"),
+    "PLCP GFHF LGC PoissonLearning": ("n d to search, n per class and step", "n = 10⁶, by time"),
 }
 
 

@@ -1,6 +1,7 @@
 """Small pieces of linear algebra."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 from scipy import linalg
@@ -31,8 +32,8 @@ def principal_axes(X: Floats) -> tuple[Floats, Floats]:
     Only the smaller of X'X and XX' is formed.
     """
     if X.shape[0] > X.shape[1]:
-        blocks = (X[rows] for rows in row_blocks(*X.shape))
-        return positive_eigenpairs(sum(block.T @ block for block in blocks))
+        grams = (block.T @ block for block in map(X.__getitem__, row_blocks(*X.shape)))
+        return positive_eigenpairs(reduce(np.add, grams))
     X = X[:]
     values, vectors = positive_eigenpairs(X @ X.T)
     return values, X.T @ (vectors / np.sqrt(values))

@@ -130,10 +130,14 @@ class Chooser:
         else:
             self.whole[1].finish()
             folds, measured = self._least_flattering()
-        if not folds.held_out.is_constant:
-            self.costs = self._models.costs(folds.held_out, measured)
-            if self.curve is None and self.level is not None:
-                self._draw_curve(folds, measured, self.level)
+        if folds.held_out.is_constant:
+            return
+        others = self._other_sizes(folds) if self.curve is None else None
+        for picker in folds.pickers:  # Training on everything needs their memory.
+            picker.finish()
+        self.costs = self._models.costs(folds.held_out, measured)
+        if others is not None:
+            self._draw_curve(folds.held_out, measured, others)
 
     def _least_flattering(self) -> tuple[Folds, list[Indices]]:
         """Included rows may be poor, or may have been chosen with the held-out samples in view.
@@ -154,18 +158,26 @@ class Chooser:
         self.is_chosen_anew = len(self._included) > 0 and lowest == 0
         return options[lowest], picks[lowest]
 
-    def _draw_curve(self, folds: Folds, picks: Picks, level: int) -> None:
-        progress("Measuring fewer and more")
-        outcomes = next(iter(self.costs.values())).outcomes
-        self.curve = Curve(folds.held_out, self._models.target, outcomes["all"])
-        self.curve.add(picks, outcomes["selected"], outcomes["random"])
+    def _other_sizes(self, folds: Folds) -> list[Picks] | None:
+        if (level := self.level) is None:
+            return None
+        progress("Choosing fewer and more")
         # Past half of the data there is little left to show, and it is the slowest to measure.
-        most = max(level, self._budgets.largest // 2)
-        others = sorted({round(level * factor) for factor in _CURVE_FACTORS} - {level})
-        for other in tracked(others, "Other sizes"):
+        most, others = max(level, self._budgets.largest // 2), list[Picks]()
+        levels = sorted({round(level * factor) for factor in _CURVE_FACTORS} - {level})
+        for other in tracked(levels, "Other sizes"):
             if self._budgets.smallest <= other <= most:
                 with suppress(ValueError):  # A method or a model may refuse a size not asked for.
-                    self.curve.measure(self._picks(folds, other, is_quick=True))
+                    others.append(self._picks(folds, other, is_quick=True))
+        return others
+
+    def _draw_curve(self, held_out: HeldOut, picks: Picks, others: list[Picks]) -> None:
+        outcomes = next(iter(self.costs.values())).outcomes
+        self.curve = Curve(held_out, self._models.target, outcomes["all"])
+        self.curve.add(picks, outcomes["selected"], outcomes["random"])
+        for other in others:
+            with suppress(ValueError):
+                self.curve.measure(other)
 
     def _picks(self, folds: Folds, level: int | None, *, is_quick: bool = False) -> list[Indices]:
         if level is None:

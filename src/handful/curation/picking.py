@@ -1,11 +1,12 @@
 """Runs one selector on one training set, at any number of budgets."""
 
+import gc
 from collections.abc import Callable
 from typing import Any
 
 from sklearn.base import clone
 
-from handful.core.blocks import for_estimator
+from handful.core.blocks import LARGE, for_estimator
 from handful.core.budget import Budget, budget_parameter
 from handful.core.errors import InputError
 from handful.core.types import Array, Floats, Indices
@@ -70,6 +71,8 @@ class Picker:
     def finish(self) -> None:
         """Free what was kept for other budgets."""
         self._refit = None
+        if self._X.size >= LARGE:
+            gc.collect()  # A search's generators refer to each other.
 
     def _effort(self, is_quick: bool) -> dict[str, Any]:
         if not is_quick:

@@ -125,7 +125,9 @@ class Dataset:
             kind or ("images" if samples.ndim > 2 else "array"),
         )
         target = target or target_of(labels)
-        return cls(samples, labels, positions.astype(str), positions, kind, target)
+        return cls(
+            samples, labels, positions.astype(f"U{len(str(len(samples)))}"), positions, kind, target
+        )
 
     def __len__(self) -> int:
         return len(self.samples)
@@ -257,7 +259,7 @@ def label_text(labels: Array) -> Array:
         values = np.array(["" if np.isnan(value) else f"{value:.15g}" for value in values])
     elif values.dtype.kind in "SO":
         values = np.array([v.decode() if isinstance(v, bytes) else str(v) for v in values])
-    return values.astype(str)[inverse]
+    return np.array(values.astype(str).tolist(), dtype=str)[inverse]  # No wider than the longest.
 
 
 def as_fractions(images: Array) -> Array:

@@ -31,6 +31,17 @@ def large_table(rows: pd.DataFrame) -> pd.DataFrame:
     return _by_work(rows, columns)
 
 
+def growth_table(rows: pd.DataFrame) -> pd.DataFrame:
+    """Give each piece of work's time and memory on the smaller input and the larger."""
+    columns = {
+        "Time": rows.small_seconds.map(_duration) + " to " + rows.large_seconds.map(_duration),
+        "Factor": (rows.large_seconds / rows.small_seconds).map("{:.1f}×".format),
+        "Memory": rows.small_megabytes.map(_memory) + " to " + rows.large_megabytes.map(_memory),
+        "Its factor": (rows.large_megabytes / rows.small_megabytes).map("{:.1f}×".format),
+    }
+    return _by_work(rows, columns)
+
+
 def estimator_table(rows: pd.DataFrame) -> pd.DataFrame:
     """Give each estimator's time and memory at each size, and how they grow."""
     used = rows.seconds.map(_duration) + ", " + rows.megabytes.map(_memory)

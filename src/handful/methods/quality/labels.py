@@ -5,6 +5,7 @@ into the given label. Both are fitted to the given labels, by EM. Where classes 
 is soft and disagreement costs little; only labels that contradict a sure opinion raise the noise.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -101,9 +102,9 @@ class _NoiseModel:
         terms, is_given = self._terms(scores), np.eye(scores.shape[1], dtype=bool)[y]
         errors = np.zeros(is_given.shape)
         for update in [self._newton_step] * _ROUNDS + [self._sharpen] * (_ROUNDS // 2):
-            beliefs = softmax(terms @ self._weights, axis=1)
+            beliefs, chances = softmax(terms @ self._weights, axis=1), self._chances(y, errors)
             joint, self._prior_weight = max(
-                ((beliefs * self._chances(y, errors, w), w) for w in _PRIOR_WEIGHTS),
+                ((beliefs * chances(w), w) for w in _PRIOR_WEIGHTS),
                 key=lambda option: np.log(option[0].sum(axis=1)).sum(),
             )
             posterior = joint / joint.sum(axis=1, keepdims=True)
@@ -124,7 +125,7 @@ class _NoiseModel:
         """Return the log odds of an error, minus the label's score, the best rival and clarity."""
         logits, given = self._terms(scores) @ self._weights, (np.arange(len(y)), y)
         beliefs = log_softmax(logits, axis=1)
-        joint = beliefs + np.log(self._chances(y, errors, self._prior_weight))
+        joint = beliefs + np.log(self._chances(y, errors)(self._prior_weight))
         right, joint[given] = joint[given], -np.inf
         odds = logsumexp(joint, axis=1) - right
         return odds, -logits[given], joint.argmax(axis=1), np.exp(beliefs.max(axis=1))
@@ -133,15 +134,20 @@ class _NoiseModel:
         sizes = np.broadcast_to(self._log_sizes, scores.shape[:2])
         return np.dstack([scores / self._spreads, sizes])
 
-    def _chances(self, y: Indices, errors: Floats | float, prior_weight: int) -> Floats:
-        """Return the chance of each sample's label under each true class.
+    def _chances(self, y: Indices, errors: Floats | float) -> Callable[[int], Floats]:
+        """Return, for a prior's weight, the chance of each sample's label under each true class.
 
         The sample's own `errors` are left out of the counts, or it would vouch for itself.
         """
-        counts = (self._confusions.T[y] - errors).clip(0) + prior_weight * self._by_size.T[y]
-        chances = self._rate * counts / (self._confusions.sum(axis=1) - errors + prior_weight)
-        chances[np.arange(len(y)), y] = 1 - self._rate
-        return chances
+        counts, prior = (self._confusions.T[y] - errors).clip(0), self._by_size.T[y]
+        totals = self._confusions.sum(axis=1) - errors
+
+        def with_prior(weight: int) -> Floats:
+            chances = self._rate * (counts + weight * prior) / (totals + weight)
+            chances[np.arange(len(y)), y] = 1 - self._rate
+            return chances
+
+        return with_prior
 
     def _newton_step(self, terms: Floats, beliefs: Floats, posterior: Floats) -> None:
         flat, means = terms.reshape(beliefs.size, -1), np.einsum("ik,ikt->it", beliefs, terms)

@@ -22,9 +22,9 @@ from handful.rendering.style import save_figure
 from handful.rendering.tables import as_markdown, flat, markdown_text
 
 _TIMING_TABLES = {
-    "peers": performance.peer_table,
-    "workflow": performance.peer_table,
-    "large": performance.large_table,
+    **dict.fromkeys(("doors", "peers", "workflow"), performance.peer_table),
+    **dict.fromkeys(("rows", "classes"), performance.growth_table),
+    **dict.fromkeys(("million", "large"), performance.large_table),
     "estimators": performance.estimator_table,
 }
 

@@ -53,9 +53,13 @@ class Gaussian(Linear):
         self._norms = self._gamma * squared_norms(self._points)
 
     def _block(self, rows: Indices, columns: Indices) -> Array:
-        block = (2 * self._gamma * self._points[rows]) @ self._points[columns].T
-        block -= self._norms[rows, None]
-        block -= self._norms[columns]
+        # Two more columns let the product subtract both squared lengths.
+        left, right = (
+            np.ones((len(r), self._points.shape[1] + 2), np.float32) for r in (rows, columns)
+        )
+        left[:, :-2], left[:, -2] = 2 * self._gamma * self._points[rows], -self._norms[rows]
+        right[:, :-2], right[:, -1] = self._points[columns], -self._norms[columns]
+        block = left @ right.T
         return np.exp(np.minimum(block, 0, out=block), out=block)
 
 
