@@ -127,3 +127,12 @@ def test_single_precision_gives_one_answer_on_any_number_of_threads(name):
             selector = getattr(handful, name)(10).fit(X.astype(np.float32).astype(dtype), y)
         picks.append(selector.indices_.tolist())
     assert picks[0] == picks[1]
+
+
+def test_polishing_goes_on_when_a_class_runs_out_of_spare_samples(monkeypatch):
+    monkeypatch.setattr("handful.methods.selection.tailored.objective._SCORED_ROWS", 40)
+    monkeypatch.setattr("handful.methods.selection.tailored.growth._PICKS_PER_CHANGE", 1)
+    X, y = make_blobs(600, 3, centers=20, random_state=0)
+    selector = handful.TailoredSelector("nn", 4, proposals=[], n_fits=8, screen_threshold=None)
+    assert np.bincount(y[selector.fit(X, y).indices_]).tolist() == [4] * 20
+    assert "polished" in selector.scores_
