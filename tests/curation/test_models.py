@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.datasets import load_diabetes, load_wine, make_blobs, make_friedman1
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import get_scorer
@@ -51,7 +52,7 @@ def test_the_command_says_which_model_and_opens_the_report_with_its_curve(handfu
     ]
     page = Path("out/report.html").read_text()
     curve = re.search(r'against the number kept: ([^"]*)', page)
-    assert re.findall(r"with (\d+)", curve[1]) == ["3", "6", "12", "24", "45"]
+    assert re.findall(r"with (\d+)", curve[1]) == ["3", "12", "33"]
     assert curve.start() < page.index("<table")
 
 
@@ -168,3 +169,30 @@ def test_a_wrapper_inside_another_selector_gets_the_model_and_the_numbers():
 def test_a_class_that_only_the_test_set_has_is_pointed_out():
     result = hf.select(X[Y < 2][::2], Y[Y < 2][::2], count=4, test=(X[1::2], Y[1::2]))
     assert "24 test samples count as wrong, as training lacks their class: '2'." in result.summary
+
+
+@pytest.mark.parametrize(("per_class", "n_searches"), [(3, 1), (40, 2)])
+def test_with_plenty_to_choose_from_the_cost_is_of_the_very_picks(
+    monkeypatch, per_class, n_searches
+):
+    X, y = make_blobs(6400, 3, centers=2, cluster_std=6, random_state=0)
+    X[:40] += np.random.default_rng(0).normal(0, 300, (40, 3))
+    searches, fill = [], hf.TailoredSelector._fill
+
+    def watched(self, samples, quotas):
+        if self.n_fits != 0:
+            searches.append(samples.X)
+        return fill(self, samples, quotas)
+
+    monkeypatch.setattr(hf.TailoredSelector, "_fill", watched)
+    result = hf.select(X, y, per_class=per_class, for_model="nn", features="raw")
+    assert len(searches) == n_searches
+    assert set(result.rejected["index"]) >= set(range(40))  # The held-out ones too.
+    assert ("the very picks" in result.report) == (n_searches == 1)
+    if n_searches == 1:
+        unseen = np.flatnonzero(cdist(X, searches[0]).min(axis=1) > 1e-9)
+        assert len(unseen) == 1600
+        assert not set(unseen) & set(result.indices)
+        found = y[result.indices][cdist(X[unseen], X[result.indices]).argmin(axis=1)]
+        reported = result.cost.query("trained_on == 'selected' and metric == 'accuracy'").value
+        assert reported.iloc[0] == pytest.approx(np.mean(found == y[unseen]))

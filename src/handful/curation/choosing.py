@@ -22,13 +22,15 @@ from handful.evaluation.splits import held_out_rows
 from handful.evaluation.trial import Trial
 from handful.methods.quality.copies import Copies
 from handful.methods.selection.picks import wrapper_in
+from handful.methods.selection.tailored.selector import TailoredSelector
 
 Split: TypeAlias = tuple[Indices, Indices]
 
-_CURVE_FACTORS = (1 / 4, 1 / 2, 2, 4)
+_CURVE_FACTORS = (1 / 9, 1 / 3, 3)
 _SEARCH_HELD_OUT = 4000
 # The picks that a user gets are not those that the folds tested, and have luck of their own.
 _OTHER_PICKS = 2
+_PLENTY = 100  # Samples for each pick, of which the tailored search tries only a part.
 
 
 class Source(NamedTuple):
@@ -54,6 +56,7 @@ class Chooser:
     ----------
     level : the size, as `Budgets` counts it; None if the selector chooses its own
     costs : by model, the target first; empty if nothing can be measured
+    rejected, winner : the selector's, after `choose`
     is_chosen_anew : whether the costs are of picks that were made without the included rows
     """
 
@@ -79,10 +82,29 @@ class Chooser:
         self.costs: dict[str, Cost] = {}
         self.curve: Curve | None = None
         self.is_chosen_anew = False
+        self.rejected: dict[int, str] = {}
+        self.winner: str | None = None
 
     @property
     def keeps_all(self) -> bool:
         return self.level is not None and self.level >= self._budgets.largest
+
+    @cached_property
+    def is_chosen_once(self) -> bool:
+        """Whether one fold has so much to choose from that its picks are the result.
+
+        That spares a search, and the cost is then of the very picks.
+        """
+        if len(self._test) or len(self._included) or self._within is not None:
+            return False
+        if type(self._selector) is not TailoredSelector or len(self._splits) != 1:
+            return False
+        offered = np.bincount(self._dataset.y[self._splits[0][0]], None, len(self._budgets.sizes))
+        return bool((offered >= _PLENTY * self._budgets.counts(self.level or 0)).all())
+
+    @cached_property
+    def _only_fold(self) -> Folds:
+        return self._folds(self._splits, self._included)
 
     @cached_property
     def whole(self) -> tuple[Trial, Picker]:
@@ -116,17 +138,29 @@ class Chooser:
 
     def choose(self) -> Indices:
         """Return the picks among all training rows."""
-        progress("Choosing from all samples")
-        return self.whole[1](None if self.level is None else self._budgets(self.level))
+        budget = None if self.level is None else self._budgets(self.level)
+        if budget is not None and self.is_chosen_once:
+            progress("Choosing")
+            picker = self._only_fold.pickers[0]
+            picks, rejected = self._splits[0][0][picker(budget)], self.whole[1].rejects(budget)
+            self.rejected = {row: why for row, why in rejected.items() if row not in picks}
+        else:
+            progress("Choosing from all samples")
+            picker = self.whole[1]
+            picks, self.rejected = picker(budget), getattr(picker.selector, "rejected_", {})
+        self.winner = getattr(picker.selector, "winner_", None)
+        return picks
 
     def measure(self, picks: Indices) -> None:
-        """Measure the cost: of `picks` on the test set, or else of new picks in each fold."""
+        """Measure the cost: of `picks` if samples were kept from them, or else of each fold's."""
         if not self._splits:
             return
         progress("Measuring on held-out samples")
         if len(self._test):
             held_out = HeldOut([(self.whole[0], self._units(self._test))], self._seed)
             folds, measured = Folds(held_out, [self.whole[1]]), [picks]
+        elif self.is_chosen_once:
+            folds, measured = self._only_fold, [np.searchsorted(self._splits[0][0], picks)]
         else:
             self.whole[1].finish()
             folds, measured = self._least_flattering()

@@ -68,6 +68,11 @@ class Picker:
             cause = str(error).rstrip(".")
             raise InputError(f"{type(selector).__name__}: {cause}.{hint}") from error
 
+    def rejects(self, budget: Budget) -> dict[int, str]:
+        """Run a screening selector's screen alone."""
+        self.selector.set_params(budget=budget)
+        return self.selector.rejects(self._X, self._y, self._copies, self.findings)
+
     def finish(self) -> None:
         """Free what was kept for other budgets."""
         self._refit = None

@@ -212,26 +212,25 @@ def select(
         with warnings.catch_warnings():
             warnings.simplefilter("always", UserWarning)
             picks = chooser.choose()
-        rejected = getattr(picker.selector, "rejected_", {})
-        winner = getattr(picker.selector, "winner_", None)
         chooser.measure(picks)
     notices = [*_untrained_classes(everything), *look_alikes(dataset.classes), *named.warnings]
     notices += [str(warning.message) for warning in caught]
     shortlist = Shortlist(
         source=name_of(data),
         method=type(selector).__name__,
-        winner=winner,
+        winner=chooser.winner,
         features=features,
         dataset=dataset,
         X=whole.X,
         picks=picks,
         named=named,
-        rejected=rejected,
+        rejected=chooser.rejected,
         inspection=inspection,
         costs=chooser.costs,
         curve=chooser.curve,
         keeps_all=chooser.keeps_all,
         is_chosen_anew=chooser.is_chosen_anew,
+        is_chosen_once=chooser.is_chosen_once,
         is_model_named=wanted is not None,
         has_test_set=everything.is_test is not None,
         within=within,

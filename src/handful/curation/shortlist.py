@@ -43,6 +43,7 @@ class Shortlist:
     curve: Curve | None
     keeps_all: bool
     is_chosen_anew: bool
+    is_chosen_once: bool
     is_model_named: bool
     has_test_set: bool
     within: float | None

@@ -105,6 +105,15 @@ class Budgets:
             return int(np.minimum(self.sizes, np.maximum(self.floors, 1)).sum())
         return max(1, int(self.floors.max())) if self.rule == "each" else 1
 
+    def counts(self, level: int) -> Indices:
+        """Return how many of each class a level keeps, at most."""
+        if self.rule == "each":
+            return np.full(len(self.sizes), level)
+        if self.rule == "total":
+            return share_out(level, self.sizes, self.floors)
+        shares = np.maximum(level * self.sizes / self.sizes.max(), np.sqrt(level))
+        return np.maximum(np.ceil(shares - 1e-9).astype(np.intp), self.floors)
+
     def __call__(self, level: int) -> Budget:
         if self.rule == "each":
             if level < self.smallest:
@@ -113,11 +122,7 @@ class Budgets:
                     f"`per_class` is {level}."
                 )
             return level
-        if self.rule == "total":
-            counts = share_out(level, self.sizes, self.floors)
-        else:
-            shares = np.maximum(level * self.sizes / self.sizes.max(), np.sqrt(level))
-            counts = np.maximum(np.ceil(shares - 1e-9).astype(np.intp), self.floors)
+        counts = self.counts(level)
         if self.labels is None:
             return max(level, int(counts[0]))
         return dict(zip(self.labels.tolist(), np.maximum(counts, 1).tolist(), strict=True))

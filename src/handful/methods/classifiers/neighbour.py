@@ -1,6 +1,9 @@
 """The nearest-neighbour classifier."""
 
+import numpy as np
+
 from handful.core.checks import check_count
+from handful.core.distances import precision_for
 from handful.core.neighbours import nearest, vote
 from handful.core.types import Floats, Indices
 from handful.methods.classifiers.base import Classifier
@@ -40,6 +43,8 @@ class NearestNeighbour(Classifier):
 
     def _fit(self, X: Floats, y: Indices) -> None:
         self._samples, self._y = X, y
+        # Only a large matrix is still in the precision that it came in.
+        self._precision = precision_for(X) if X.dtype == np.float32 else np.float64
 
     def _predict(self, X: Floats) -> Indices:
-        return vote(nearest(X, self._samples, self.n_neighbors)[0], self._y)
+        return vote(nearest(X, self._samples, self.n_neighbors, self._precision)[0], self._y)

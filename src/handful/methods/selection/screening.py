@@ -23,6 +23,13 @@ def copies_among(samples: Samples) -> Copies:
     return samples.once("copies", lambda: find_copies(samples.X, samples.y))
 
 
+def _knowing(samples: Samples, copies: Copies | None, findings: Findings | None) -> Samples:
+    for name, known in {"copies": copies, "findings": findings}.items():
+        if known is not None and len(samples.X) == samples.n_given:
+            samples.once(name, partial(lambda found: found, known))
+    return samples
+
+
 def _screened(samples: Samples, threshold: float) -> ScreenResult:
     y, copies = samples.y, copies_among(samples)
     findings = samples.once("findings", lambda: examine(samples.X, y, copies.groups))
@@ -55,10 +62,14 @@ class ScreeningSelector(BudgetedSelector):
         `findings` spare the screen its search, if the caller has made it among the same rows.
         """
         samples = self._prepare(X, y, include, exclude)
-        for name, known in {"copies": copies, "findings": findings}.items():
-            if known is not None and len(samples.X) == len(X):
-                samples.once(name, partial(lambda found: found, known))
-        return partial(self._fit_prepared, samples)
+        return partial(self._fit_prepared, _knowing(samples, copies, findings))
+
+    def rejects(self, X: Any, y: Any, copies: Copies, findings: Findings | None) -> dict[int, str]:
+        """Return what `fit` would leave in `rejected_`, without choosing."""
+        if self.screen_threshold is None:
+            return {}
+        samples = _knowing(self._prepare(X, y, None, None), copies, findings)
+        return _screened(samples, self.screen_threshold).rejected(self._quotas(samples))
 
     def _select(self, samples: Samples) -> Indices:
         quotas = self._quotas(samples)

@@ -41,7 +41,8 @@ class Teacher:
         folds = draw_folds(samples.y, TEACHER_FOLDS, rng, copies=copies, always_train="singletons")
         for fold, (train, test) in enumerate(folds):
             train, self._pending[test] = cap(train, samples.y, limit, rng), fold
-            self._models[fold] = learner.fit(samples.X[train], samples.targets[train])
+            X = samples.X[train].astype(samples.X.dtype, copy=False)  # As precise as it is stored.
+            self._models[fold] = learner.fit(X, samples.targets[train])
 
     def __call__(self, rows: Indices) -> Floats:
         for fold, model in self._models.items():
