@@ -1,4 +1,4 @@
-# Handful's workflow: download, read, features, fit, evaluate, table, figure, index.
+# Handful's workflow: download, read, features, fit, evaluate (or train), table, figure, index.
 #
 # Each measurement is a file under data/, named by a hash of all that it depends on. Starting Python
 # costs more than most measurements, so a job makes a batch of them: it reads a worklist, stores
@@ -15,7 +15,7 @@ from handful.experiments.studies.registry import STUDIES
 from handful.experiments.workflow import resources as asks
 from handful.experiments.workflow.closing import closing_message
 from handful.experiments.workflow.config import run_name
-from handful.experiments.workflow.plan import Plan
+from handful.experiments.workflow.plan import MEASURING_RULES, Plan
 from handful.experiments.workflow.pool import Pool
 from handful.experiments.workflow.publishing import keep_edited
 from handful.experiments.workflow.worklists import read_worklist
@@ -75,7 +75,7 @@ include: "rules/extras.smk"
 onstart:
     asked = workflow.dag_settings
     keep_edited(asked.targets, Path(REPORT))
-    plan.forget_failures({"fit", "evaluate"} if asked.forceall else asked.forcerun)
+    plan.forget_failures(MEASURING_RULES if asked.forceall else asked.forcerun)
     if workflow.local_exec:
         Pool().open()
 

@@ -37,6 +37,26 @@ rule evaluate:
         "../scripts/score_classifiers.py"
 
 
+rule train:
+    """As `evaluate`, where a network is among the classifiers. It asks a cluster for a GPU."""
+    input:
+        fits="<jobs>/{study}/{dataset}/{features}/{batch}/fit.done",
+        worklist=ancient("<jobs>/{study}/{dataset}/{features}/{batch}/train.json"),
+    output:
+        done="<jobs>/{study}/{dataset}/{features}/{batch}/train.done",
+    log:
+        "<logs>/{study}/{dataset}/{features}/{batch}/train.log",
+    conda:
+        "../envs/handful.yaml"
+    threads: asks.threads("train")
+    resources:
+        mem_mb=asks.memory("train"),
+        runtime=asks.minutes("train"),
+        gpu=1,
+    script:
+        "../scripts/score_classifiers.py"
+
+
 rule environment:
     """Build the conda environment of a method that is a command."""
     input:

@@ -1,4 +1,4 @@
-"""Rule `evaluate`."""
+"""Rules `evaluate` and `train`."""
 
 from typing import TYPE_CHECKING
 

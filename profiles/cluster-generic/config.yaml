@@ -3,9 +3,10 @@
 executor: cluster-generic
 cluster-generic-submit-cmd: >-
   sbatch --parsable --cpus-per-task={threads} --mem={resources.mem_mb} --time={resources.runtime}
-  --output=.snakemake/log/cluster-%j.log
+  --gpus={resources.gpu} --output=.snakemake/log/cluster-%j.log
 cluster-generic-status-cmd: status.sh
 cluster-generic-cancel-cmd: scancel
+default-resources: [gpu=0]
 jobs: 100
 retries: 2 # Each doubles the memory and the time.
 latency-wait: 60

@@ -1,5 +1,6 @@
 # snakemake --profile profiles/slurm [--default-resources slurm_partition=NAME]
 # Threads, memory and time come from the rules, by the size of each job's input.
+# `train` asks for a GPU. Add --set-resources train:slurm_partition=NAME, or train:gpu=0 for none.
 executor: slurm
 jobs: 100
 retries: 2 # Each doubles the memory and the time.

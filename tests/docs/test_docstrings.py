@@ -39,6 +39,8 @@ def test_every_method_names_its_source(name):
 
 @pytest.mark.parametrize("name", sorted(PUBLIC.keys() - {"load_result"}))
 def test_its_example_runs_and_prints_what_it_shows(name):
+    if name == "ConvNet":
+        pytest.importorskip("torch")
     text = "\n".join(part for _, part in sections(name)["examples"])
     test = doctest.DocTestParser().get_doctest(text, {"handful": handful, "np": np}, name, None, 0)
     assert name in text or name in RESULTS

@@ -52,6 +52,7 @@ def is_estimator(item):
 
 
 ESTIMATORS = {name: small(name) for name in handful.__all__ if is_estimator(getattr(handful, name))}
+del ESTIMATORS["ConvNet"]  # It takes only images, and has its own tests.
 ESTIMATORS |= {
     "DSMRS-linear": handful.DSMRS(3, kernel="linear"),
     "SMRS-filtered": handful.SMRS(3, max_row_sparsity=0.16),
@@ -69,6 +70,7 @@ def each(estimators):
 
 
 estimator, selector, budgeted = each(ESTIMATORS), each(SELECTORS), each(BUDGETED)
+needs_no_labels = each({n: e for n, e in BUDGETED.items() if n not in ("CCS", "EL2N")})
 
 
 def is_budgeted(estimator):
@@ -209,6 +211,7 @@ SERIAL = {
     *("AllData", "RandomSelector", "UniformSelector", "FunctionSelector"),
     *("AffinityPropagation", "FacilityLocation", "KMeansNearest", "ShotMedoids"),
     *("CHC", "FCNN", "LearnedPrototypes", "NearestSubspace", "RMHC"),
+    *("CCS", "EL2N", "MaxHerding", "Moderate"),
 }
 
 
@@ -293,11 +296,11 @@ def test_selectors_work_in_an_imbalanced_learn_pipeline(budgeted, digits):
     assert pipeline.score(*digits) > 0.5
 
 
-def test_repeated_rows_are_chosen_once(budgeted):
+def test_repeated_rows_are_chosen_once(needs_no_labels):
     X = np.repeat([[0.0, 1], [2, 0], [5, 5]], 4, axis=0)
-    assert not get_tags(budgeted).target_tags.required
+    assert not get_tags(needs_no_labels).target_tags.required
     with pytest.warns(handful.SelectionWarning, match="3 of the 5.*repeat"):
-        picks = with_budget(budgeted, 5).fit(X).indices_
+        picks = with_budget(needs_no_labels, 5).fit(X).indices_
     assert sorted(picks // 4) == [0, 1, 2]
 
 
@@ -310,9 +313,9 @@ def test_each_kind_of_budget(budgeted, budget, counts):
 
 
 @pytest.mark.parametrize("convert", [np.asarray, np.int64, np.log])
-def test_with_a_numeric_target_the_budget_is_the_total(budgeted, convert):
+def test_with_a_numeric_target_the_budget_is_the_total(needs_no_labels, convert):
     X, y = load_diabetes(return_X_y=True)
-    assert len(with_budget(budgeted, 5).fit(X[:150], convert(y[:150])).indices_) == 5
+    assert len(with_budget(needs_no_labels, 5).fit(X[:150], convert(y[:150])).indices_) == 5
 
 
 def test_included_rows_stay_and_count_and_excluded_ones_are_never_picked(budgeted, digits):

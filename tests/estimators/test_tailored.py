@@ -21,6 +21,7 @@ from sklearn.svm import SVC, LinearSVC
 
 import handful
 from handful import RMHC, TailoredSelector
+from handful.catalogue.models import is_network
 from handful.methods.models.learner import Learner
 from handful.methods.models.table import MODELS
 from handful.methods.selection.swapping import Field
@@ -139,7 +140,7 @@ def test_subspace_swaps_end_where_least_squares_finds_no_better_swap():
     assert_no_swap_helps(picks, y, loss, 0.01)
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", [name for name in MODELS if not is_network(name)])
 def test_every_named_model_learns_more_from_its_picks_than_from_random_ones(name):
     model = Learner.of(name, np.arange(10), 0).estimator
     selector = TailoredSelector(name, 3, n_fits=0).fit(*TRAIN)

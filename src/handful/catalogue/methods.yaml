@@ -163,10 +163,40 @@ methods:
   tailored: {import: handful.TailoredSelector, per_classifier: true, title: Tailored}
   rmhc: {import: handful.RMHC, per_classifier: true, title: RMHC}
 
+  # Deep learning's selectors
+  el2n: {import: handful.EL2N, title: EL2N, citation: "Paul, Ganguli and Dziugaite 2021, our implementation"}
+  ccs: {import: handful.CCS, title: CCS, citation: "Zheng, Liu, Lai and Prakash 2023, our implementation"}
+  moderate: {import: handful.Moderate, title: Moderate, citation: "Xia et al. 2023, our implementation"}
+  typiclust:
+    import: handful.TypiClust
+    title: TypiClust
+    citation: "Hacohen, Dekel and Weinshall 2022, our implementation"
+  maxherding:
+    import: handful.MaxHerding
+    title: MaxHerding
+    citation: "Bae, Noh and Sutherland 2024, our implementation"
+  typiclust_labels: {extends: kmedoids_labels, params: {selector: {extends: typiclust}}, title: TypiClust}
+  maxherding_labels: {extends: kmedoids_labels, params: {selector: {extends: maxherding}}, title: MaxHerding}
+
+  # The same with a network that is trained briefly on all the images. They need PyTorch.
+  proxy_convnet: {extends: small_convnet, params: {max_steps: 200, batch_size: 64}}
+  el2n_network: {extends: el2n, params: {proxy: {extends: proxy_convnet}}, title: EL2N (network)}
+  ccs_network: {extends: ccs, params: {proxy: {extends: proxy_convnet}}, title: CCS (network)}
+  herding_network:
+    import: handful.InSpace
+    params: {transformer: {extends: proxy_convnet}, selector: {extends: herding}}
+    title: Herding (network)
+  kcenter_network:
+    {extends: herding_network, params: {selector: {extends: kcenter}}, title: k-center (network)}
+  moderate_network:
+    {extends: herding_network, params: {selector: {extends: moderate}}, title: Moderate (network)}
+  network_pixels: {import: handful.datasets.features.pixels.NetworkPixels}
+
 features:
   auto: [] # Whichever of the others suits the dataset.
   pixels: [pixels]
   raw_pixels: [{extends: pixels, params: {unit_norm: false}}]
+  network_pixels: [network_pixels]
   adaptive_pixels: [{extends: pixels, params: {unit_norm: false}}, unit_length]
   columns: [balance]
   standardised: [standardise]

@@ -6,7 +6,9 @@ from typing import Any
 from handful.catalogue.loading import load
 from handful.core.errors import InputError
 from handful.datasets.dataset import Dataset
+from handful.methods.models.convnets.classifier import ConvNet, require_torch
 from handful.methods.models.learner import check_model
+from handful.methods.models.table import MODELS, NETWORK
 
 _SMALL_TABLE = 5000
 _FEW_IMAGES = 20_000
@@ -26,7 +28,16 @@ def model_named(given: Any) -> Any:
     except Exception as error:  # Importing a user's file can raise anything.
         raise InputError(f"`for_model` {given} cannot be loaded: {error}") from error
     check_model(given)
+    if is_network(given):
+        require_torch()
     return given
+
+
+def is_network(model: Any) -> bool:
+    """Say whether a name of the table, or an estimator, is a `ConvNet`."""
+    if isinstance(model, str):
+        return MODELS[model].classifier[0] == NETWORK
+    return isinstance(model, ConvNet)
 
 
 def suited_model(dataset: Dataset, features: str) -> str:

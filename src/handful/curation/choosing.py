@@ -193,7 +193,7 @@ class Chooser:
         return options[lowest], picks[lowest]
 
     def _other_sizes(self, folds: Folds) -> list[Picks] | None:
-        if (level := self.level) is None:
+        if (level := self.level) is None or self._models.network:
             return None
         progress("Choosing fewer and more")
         # Past half of the data there is little left to show, and it is the slowest to measure.
@@ -229,7 +229,8 @@ class Chooser:
             return []
         if len(self._test):
             return [(self._train, self._test)]
-        return self._divide(self._train)[: None if self._within is None else 1]
+        is_one_enough = self._within is not None or self._models.network
+        return self._divide(self._train)[: 1 if is_one_enough else None]
 
     def _divide(self, rows: Indices, *enough: int) -> list[Split]:
         groups = None if self._dataset.groups is None else self._dataset.groups[rows]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from handful.catalogue.loading import build
 from handful.catalogue.lookup import Catalogue
@@ -30,13 +31,14 @@ class Described:
         return copies_in(self.dataset, self.rows if self.name == "embeddings" else None)
 
 
-def describe(dataset: Dataset, features: str | None, model: str | None, seed: int) -> Described:
-    """Compute the features that were asked for, or that suit the input."""
+def describe(
+    dataset: Dataset, features: str | None, model: str | None, seed: int, **settings: Any
+) -> Described:
+    """Compute the features that were asked for, or that suit. `settings` go to the first step."""
     default = default_features(dataset)
     name = "embeddings" if model else default if features in (None, "auto") else str(features)
     steps = [build(step, seed) for step in Catalogue().feature_steps(name, default)]
-    if model:
-        steps[0].set_params(model=str(model))
+    steps[0].set_params(**settings, **({"model": str(model)} if model else {}))
     progress(f"Computing features ({name}) of {len(dataset):,} samples")
     extraction, notes = Extraction(steps), []
     rows = extraction.transform(dataset)

@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone, is_regressor
 
-from handful.catalogue.models import model_named, suited_model
+from handful.catalogue.models import is_network, model_named, suited_model
 from handful.catalogue.selectors import selector_named
 from handful.core.blocks import take_rows
 from handful.core.budget import budget_parameter
 from handful.core.errors import InputError
 from handful.core.types import Indices
 from handful.curation.choosing import Chooser, Source
-from handful.curation.describing import describe
+from handful.curation.describing import Described, describe
 from handful.curation.inputs import (
     check_shared,
     load_input,
@@ -90,9 +90,9 @@ def select(
         Keep the fewest with which the model surely loses at most so many points: of accuracy and
         balanced accuracy, or of R².
     for_model : str, estimator or None
-        The model that you will train: "svm", "logistic", "forest", "boosting", "mlp", "nn", "ns"
-        or "src"; a scikit-learn classifier or regressor; or "file.py:Name". By default, one that
-        suits the data.
+        The model that you will train: "svm", "logistic", "forest", "boosting", "mlp", "nn", "ns",
+        "src", "convnet" or "small_convnet"; a scikit-learn classifier or regressor; or
+        "file.py:Name". By default, one that suits the data.
     include : ids, positions, path, DataFrame, Selection or None
         Samples that must be kept, and count toward the size: such as an earlier selected.csv.
     exclude : ids, positions, path, DataFrame, Selection or None
@@ -158,6 +158,8 @@ def select(
     is_set_up, wrapper = not isinstance(method, str | None), wrapper_in(selector)
     for_model = wrapper.model if wrapper and is_set_up and for_model is None else for_model
     wanted = None if for_model is None else model_named(for_model)
+    if is_network(wanted):
+        _check_for_network(features, model, within)
     everything = load_input(
         data,
         test,
@@ -185,7 +187,10 @@ def select(
         selector = selector_named("shot_medoids", seed)
     if len(named.included) and not (size and isinstance(selector, Selector)):
         raise InputError("`include` needs a `method` with a budget that extends handful.Selector.")
-    described = describe(everything, features, model, seed)
+    if is_network(wanted):
+        described = _as_network_input(everything, wanted, seed)
+    else:
+        described = describe(everything, features, model, seed)
     features, read = described.name, described.dataset
     everything, kept = _without_leaks(read, described.copies)
     dataset = everything.subset(everything.training_rows)
@@ -231,12 +236,32 @@ def select(
         keeps_all=chooser.keeps_all,
         is_chosen_anew=chooser.is_chosen_anew,
         is_chosen_once=chooser.is_chosen_once,
+        steps_on_all=models.steps_on_all,
         is_model_named=wanted is not None,
         has_test_set=everything.is_test is not None,
         within=within,
         warnings=list(dict.fromkeys(notices)),
     )
     return Selection(shortlist, path_of(data), header)
+
+
+def _check_for_network(features: str | None, model: str | None, within: float | None) -> None:
+    if model or features not in (None, "auto", "network_pixels"):
+        raise InputError("A network learns from the pixels. Leave out `features` and `model`.")
+    if within is not None:
+        raise InputError(
+            "`within` would train the network dozens of times. Use `per_class`, `count` or `share`."
+        )
+
+
+def _as_network_input(dataset: Dataset, network: Any, seed: int) -> Described:
+    if not dataset.is_images or dataset.target == "number":
+        raise InputError(
+            "A network needs images in classes: files, or an array of shape (n, height, width) or "
+            "(n, height, width, 3)."
+        )
+    shape = getattr(network, "image_shape", None)
+    return describe(dataset, "network_pixels", None, seed, shape=shape and shape[:2])
 
 
 def _target_of(model: Any) -> str | None:

@@ -94,6 +94,11 @@ def _cost_lines(shortlist: Shortlist) -> Iterator[str]:
 
 
 def _cautions(shortlist: Shortlist, cost: Cost) -> Iterator[str]:
+    if shortlist.steps_on_all:
+        yield (
+            f"On all the data the network was trained for only {shortlist.steps_on_all:,} steps. "
+            "Longer training would score higher, so the picks cost more than this shows."
+        )
     kinds = set(shortlist.inspection.issues.issue)
     if "leak" in kinds and not shortlist.has_test_set:
         yield "Every test sample copies a training sample, so held-out folds were used instead."

@@ -104,16 +104,22 @@ class Cost:
     outcomes: dict[str, Outcomes]
 
     @classmethod
-    def of(cls, held_out: HeldOut, learner: Learner, picks: Picks, *, is_target: bool) -> "Cost":
-        """Measure. The target model gets more random draws, and its log loss if it has one.
-
-        The others get three, counted over all the trials.
-        """
-        extra = {"log_loss": is_target and hasattr(learner.estimator, "predict_proba")}
+    def of(
+        cls,
+        held_out: HeldOut,
+        learner: Learner,
+        picks: Picks,
+        n_draws: int,
+        *,
+        log_loss: bool = False,
+        for_all: Learner | None = None,
+    ) -> "Cost":
+        """Measure, with the log loss if the model has one. `for_all` learns from all the data."""
+        extra = {"log_loss": log_loss and hasattr(learner.estimator, "predict_proba")}
         outcomes = (
             held_out.outcomes(learner, picks, **extra),
-            held_out.at_random(learner, picks, 10 if is_target else -(-3 // len(picks)), **extra),
-            held_out.outcomes(learner, held_out.everything(), **extra),
+            held_out.at_random(learner, picks, n_draws, **extra),
+            held_out.outcomes(for_all or learner, held_out.everything(), **extra),
         )
         return cls(held_out, dict(zip(TRAINING_SETS, outcomes, strict=True)))
 

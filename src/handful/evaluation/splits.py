@@ -24,6 +24,7 @@ def draw_splits(
     folds: int | None = None,
     standard: bool = False,
     repeats: int = 1,
+    first: int | None = None,
     max_train: int | None = None,
     max_test: int | None = None,
     copies: Indices | None = None,
@@ -33,6 +34,7 @@ def draw_splits(
     Nor do the samples that `copies` gives the same first row: a test sample that copies a training
     sample is left out.
 
+    `first` keeps so many of a standard training set, in the order of its file.
     With none of `per_class`, `share`, `folds` and `standard`, all rows train and none test.
     """
     y, everything = dataset.y, np.arange(len(dataset))
@@ -43,7 +45,7 @@ def draw_splits(
             pairs = draw_folds(y, folds, rng, dataset.groups, copies=copies)
         elif standard:
             train, test = _standard(dataset)
-            pairs = [(_draw(train, y, per_class, share, rng, spare=0), test)]
+            pairs = [(_draw(train[:first], y, per_class, share, rng, spare=0), test)]
         elif not (per_class or share):
             pairs = [(everything, everything[:0])]
         elif dataset.groups is None:

@@ -90,3 +90,15 @@ class Pixels(ImageStep):
         if self.remove_mean:
             rows -= rows.mean(axis=1, keepdims=True)
         return unit_rows(rows) if self.unit_norm else rows
+
+
+class NetworkPixels(ImageStep):
+    """Each image as one row that `ConvNet` can take: a square of 16 to 32 pixels, or `shape`."""
+
+    def __init__(self, shape: Sequence[int] | None = None) -> None:
+        self.shape = shape
+
+    def _transform(self, images: Array) -> Array:
+        side = int(np.clip(max(images.shape[1:3]), 16, 32))
+        images = resize(images, self.shape or (side, side))
+        return images.reshape(len(images), np.prod(images.shape[1:]))

@@ -68,6 +68,9 @@ def line_style(method: Any, **changes: Any) -> Style:
     if method.role == "chance":
         return {"color": "0.45", "linestyle": "--", "marker": "x", "linewidth": 1.1} | changes
     number = int(method["style"])
+    if method.role == "published":  # Hollow, since it was not measured here.
+        hollow = {"markerfacecolor": "white", "markersize": 4.5, "linewidth": 0.7}
+        return numbered_style(number) | {"color": "black", "linestyle": ":"} | hollow | changes
     return {
         **numbered_style(number),
         "linestyle": _DASHES[number // len(COLOURS) % len(_DASHES)],

@@ -7,6 +7,7 @@ from handful.experiments.studies.propagation.tasks import PROPAGATION
 from handful.experiments.studies.prototypes.tasks import PROTOTYPES
 from handful.experiments.studies.selection.tasks import SELECTION
 from handful.experiments.studies.summaries.tasks import SUMMARIES
+from handful.experiments.studies.training.tasks import TRAINING
 
 STUDIES = {
     "selection": SELECTION,
@@ -16,6 +17,7 @@ STUDIES = {
     "dictionary": DICTIONARY,
     "metric": METRIC,
     "propagation": PROPAGATION,
+    "training": TRAINING,
 }
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from handful.catalogue.loading import split_path
-from handful.experiments.workflow.measurements import Cell, specs_of
+from handful.experiments.workflow.measurements import Cell, specs_of, trains_networks
 
 # Training rows, counted once for each fit. Most methods take a minute or two for so many.
 _ROWS_PER_BATCH = 200_000
@@ -19,6 +19,9 @@ def batches(cells: list[Cell], training_rows: int) -> list[list[Cell]]:
     full: list[list[Cell]] = []
     filling: dict[object, list[Cell]] = defaultdict(list)
     for alike in by_key.values():
+        if trains_networks(alike):  # That is work enough, and no other should wait for its GPU.
+            full.append(alike)
+            continue
         # A user's code may change anything in its process, and an environment may fail to build.
         home = (_folders(alike[0]), *environments_of(alike))
         filling[home] += alike

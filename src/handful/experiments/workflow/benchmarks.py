@@ -12,7 +12,13 @@ from handful.experiments.workflow.cells import CellPlanner
 from handful.experiments.workflow.config import Benchmark, Config
 from handful.experiments.workflow.fingerprints import files_of
 from handful.experiments.workflow.ledger import Job
-from handful.experiments.workflow.measurements import Cell, missing_fits, missing_scores, specs_of
+from handful.experiments.workflow.measurements import (
+    Cell,
+    missing_fits,
+    missing_scores,
+    specs_of,
+    trains_networks,
+)
 from handful.experiments.workflow.readings import Readings
 from handful.experiments.workflow.trials import plan_features, plan_splits, rule_of, training_rows
 from handful.experiments.workflow.worklists import Batch, Entry, Summary, Trials
@@ -70,7 +76,8 @@ class BenchmarkPlanner:
             splitting=splitting, splits=splits, feature_sets=feature_sets, needs=needs
         )
         is_done = _exist(splits) and all(_exist(one["trials"]) for one in feature_sets)
-        fits, evaluations = ([j for j in jobs if j.name.endswith(e)] for e in ("fit", "evaluate"))
+        fits = [job for job in jobs if job.name.endswith("fit")]
+        evaluations = [job for job in jobs if not job.name.endswith("fit")]
         features_job = Job(f"{folder}/features", worklist, is_done)
         return BenchmarkPlan(summaries, steps, entries, features_job, fits, evaluations)
 
@@ -86,7 +93,8 @@ class BenchmarkPlanner:
         )
         yield Job(f"{folder}/fit", batch, is_fitted)
         if any(cell["classifiers"] for cell in cells):
-            yield Job(f"{folder}/evaluate", batch, is_fitted and not missing_scores(cells))
+            rule = "train" if trains_networks(cells) else "evaluate"
+            yield Job(f"{folder}/{rule}", batch, is_fitted and not missing_scores(cells))
 
 
 def _exist(paths: Iterable[str]) -> bool:

@@ -21,6 +21,7 @@ class Split(Strict):
     folds: Annotated[int, Field(ge=2)] | None = None
     standard: bool = False
     repeats: PositiveInt = 1
+    first: PositiveInt | None = None
     max_train: PositiveInt | None = None
     max_test: PositiveInt | None = None
     allow_leaks: bool = False
@@ -31,6 +32,8 @@ class Split(Strict):
             self.folds and self.standard
         ):
             raise ValueError("Give one of per_class, share and folds; standard excludes folds.")
+        if self.first and not self.standard:
+            raise ValueError("`first` goes with `standard: true`.")
         return self
 
     @property
@@ -113,6 +116,7 @@ class Config(Entries):
     dictionary: StudyConfig = StudyConfig()
     metric: StudyConfig = StudyConfig()
     propagation: StudyConfig = StudyConfig()
+    training: StudyConfig = StudyConfig()
 
 
 def run_name(given: Mapping[str, Any], files: Sequence[Any]) -> str:

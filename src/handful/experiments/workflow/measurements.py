@@ -1,6 +1,6 @@
 """Where each measurement is stored. It is done if its file exists, whoever put it there."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypedDict
 from handful.catalogue.loading import Spec, nested_specs
 from handful.experiments.workflow.hashing import digest
 from handful.experiments.workflow.storage import load_result
+from handful.methods.models.table import NETWORK
 
 
 class Classifier(TypedDict):
@@ -58,6 +59,13 @@ def specs_of(cell: Cell) -> Iterator[Spec]:
     for recipe in (cell["method"], *(one["recipe"] for one in cell["classifiers"])):
         for spec in (recipe["classifier"], *(one["spec"] for one in recipe["candidates"])):
             yield from nested_specs(spec) if spec else ()
+
+
+def trains_networks(cells: Iterable[Cell]) -> bool:
+    """Say whether a network is among the classifiers: each score then takes minutes, or a GPU."""
+    recipes = (one["recipe"] for cell in cells for one in cell["classifiers"])
+    specs = (one["spec"] for recipe in recipes for one in recipe["candidates"])
+    return any(part["import"] == NETWORK for spec in specs for part in nested_specs(spec))
 
 
 def fits_of(cell: Cell) -> Iterator[Fit]:

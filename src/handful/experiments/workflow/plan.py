@@ -20,6 +20,7 @@ from handful.experiments.workflow.readings import Readings
 from handful.experiments.workflow.reports import ReportPlanner
 from handful.experiments.workflow.storage import load_result
 
+MEASURING_RULES = ("fit", "evaluate", "train")
 _MOST_CORES = 16
 
 
@@ -94,7 +95,7 @@ class Plan:
         """Delete the failures of the jobs that are forced, by flag or by rule, and no result."""
         for job in self.jobs:
             rule = Path(job.name).name
-            if rule in ("fit", "evaluate") and (rule in forced or job.flag in forced):
+            if rule in MEASURING_RULES and (rule in forced or job.flag in forced):
                 fits = [fit for cell in job.worklist["cells"] for fit in fits_of(cell)]
                 scores = (score.path for fit in fits for score in scores_of(fit))
                 for path in filter(

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+from handful.experiments.workflow.measurements import trains_networks
 from handful.experiments.workflow.worklists import Batch, read_worklist
 
 _MEGABYTES = {
@@ -14,9 +15,10 @@ _MEGABYTES = {
     "features": (2000, 16),
     "fit": (1000, 16),
     "evaluate": (1000, 16),
+    "train": (3000, 16),
     "figure": (2000, 20),
 }
-_MINUTES = {"features": (20, 0.2), "fit": (30, 1), "evaluate": (20, 1)}
+_MINUTES = {"features": (20, 0.2), "fit": (30, 1), "evaluate": (20, 1), "train": (120, 1)}
 _FEW_MINUTES = (10, 0.02)
 _MEGABYTES_PER_THREAD = 30
 _MAX_THREADS = 4
@@ -25,14 +27,16 @@ Request = Callable[..., int]
 
 
 def threads_per_worker(batch: Batch) -> int:
-    """Large trials get threads. Small ones gain more from being measured side by side."""
-    return _threads_for(_size("fit", batch))
+    """Large trials get threads. Small ones, and networks, gain more from running side by side."""
+    return 1 if trains_networks(batch["cells"]) else _threads_for(_size("fit", batch))
 
 
 def threads(rule: str) -> Request:
     def request(wildcards: Any, input: Any) -> int:
         worklist = read_worklist(input.worklist)
-        return max(worklist.get("cores", 1), _threads_for(_size(rule, worklist)))
+        if "cells" in worklist:
+            return max(worklist["cores"], threads_per_worker(worklist))
+        return _threads_for(_size(rule, worklist))
 
     return request
 

@@ -88,5 +88,5 @@ def plan_features(
 def training_rows(rule: config.Split, splits: list[Split], summary: Summary) -> int:
     """Estimate the training rows of all the splits together."""
     drawn = (rule.per_class or 0) * summary["classes"] or (rule.share or 1) * summary["rows"]
-    most = min(drawn, rule.max_train or drawn)
+    most = min(drawn, rule.max_train or drawn, rule.first or drawn)
     return int(sum(min(most, split["size"] or most) for split in splits))

@@ -19,6 +19,7 @@ from handful.core.types import Array, Floats, Indices
 # The table names these by text alone, which the workflow's keys would not follow.
 from handful.methods.classifiers import neighbour, sparse, subspace  # noqa: F401
 from handful.methods.models import logistic, regressors  # noqa: F401
+from handful.methods.models.convnets import classifier  # noqa: F401
 from handful.methods.models.table import MODELS
 
 _ENTRIES_WORTH_THREADS = 500_000

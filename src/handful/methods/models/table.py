@@ -18,6 +18,7 @@ class NamedModel(NamedTuple):
     regressor_title: str | None = None
 
 
+NETWORK = "handful.ConvNet"
 _REGRESSORS = "handful.methods.models.regressors"
 # scikit-learn's 20 samples per leaf would make a model of 30 rows predict one class.
 _BOOSTING = {
@@ -58,6 +59,8 @@ MODELS = {
         ("sklearn.neural_network.MLPClassifier", {"max_iter": 100, "learning_rate_init": 0.003}),
         (f"{_REGRESSORS}.ScaledMLP", {"max_iter": 100, "learning_rate_init": 0.01}),
     ),
+    "convnet": NamedModel("ConvNet", (NETWORK, {"architecture": "standard"})),
+    "small_convnet": NamedModel("Small ConvNet", (NETWORK, {"architecture": "small"})),
 }
 
 

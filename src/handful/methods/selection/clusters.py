@@ -7,13 +7,18 @@ from sklearn.cluster import affinity_propagation
 from sklearn.exceptions import ConvergenceWarning
 
 from handful.core.centres import kmeans_centres
+from handful.core.checks import class_members
 from handful.core.distances import all_squared_distances, squared_norms
+from handful.core.linear import subsample
+from handful.core.neighbours import nearest, nearest_others
 from handful.core.ties import descending, lowest
 from handful.core.types import Floats, Indices
 from handful.methods.selection.base import Pool, SeededSelector
 
 _BISECTIONS = 12
 _MAX_MESSAGES = 1000
+_NEIGHBOURS = 20
+_MOST_COMPARED = 5000
 
 
 class KMeansNearest(SeededSelector):
@@ -50,6 +55,46 @@ class KMeansNearest(SeededSelector):
             distances[picks] = np.inf
             picks.append(lowest(distances))
         return np.array(picks)
+
+
+class TypiClust(SeededSelector):
+    """Takes the densest sample of each k-means cluster. It is meant for choosing what to label.
+
+    That is the one with the least mean squared distance to its 20 nearest in the cluster, or to
+    half the cluster if that is fewer. Of a larger cluster it looks at an even sample of 5,000.
+
+    Parameters
+    ----------
+    budget : int, float or mapping
+        Samples to keep per class, a share of each class, or a count for each label.
+    random_state : int, RandomState or None
+        Seeds the random draws.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, the largest cluster's first.
+
+    References
+    ----------
+    Hacohen, Dekel and Weinshall, ICML 2022. Our implementation, from a description of the method.
+
+    Examples
+    --------
+    >>> X = np.array([[0], [4], [8], [9], [10], [40], [44], [45], [47]])
+    >>> handful.TypiClust(budget=2).fit(X).indices_.tolist()  # Where each group is densest.
+    [3, 7]
+    """
+
+    def _choose(self, pool: Pool, count: int) -> Indices:
+        centres = kmeans_centres(pool.X, count, pool.rng, pool.copies)
+        picks = []
+        for rows in filter(len, class_members(nearest(pool.X, centres)[0][:, 0])):
+            rows = subsample(rows, _MOST_COMPARED)
+            squares = nearest_others(pool.X[rows], max(1, min(_NEIGHBOURS, len(rows) // 2)))[1]
+            picks.append(rows[lowest(squares.mean(axis=1))] if len(rows) > 1 else rows[0])
+        spare = np.setdiff1d(np.arange(len(pool.X)), picks)  # For a cluster that was left empty.
+        return np.concatenate([picks, spare])[:count]
 
 
 class AffinityPropagation(SeededSelector):

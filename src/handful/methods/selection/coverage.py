@@ -1,12 +1,17 @@
 """Greedy selectors that cover their class. Each budget's picks extend the smaller one's."""
 
+import heapq
+
 import numpy as np
 
 from handful.core.blocks import row_blocks
 from handful.core.distances import all_squared_distances, squared_norms
-from handful.core.ties import highest, lowest
+from handful.core.linear import subsample, unit_rows
+from handful.core.ties import highest, lowest, snap
 from handful.core.types import Floats, Indices
 from handful.methods.selection.base import BudgetedSelector, Pool
+
+_MOST_COMPARED = 5000
 
 
 class FacilityLocation(BudgetedSelector):
@@ -122,6 +127,52 @@ class KCenter(BudgetedSelector):
             gaps = np.minimum(gaps, squared_norms(pool.X - pool.X[picks[-1]]))
             picks.append(highest(gaps))
         return np.array(picks)
+
+
+class MaxHerding(BudgetedSelector):
+    """Each pick most raises the samples' summed likeness to their nearest pick.
+
+    The likeness is exp(-d²) between rows of unit length. It is meant for choosing what to label,
+    in embeddings. Of a larger class it looks at an even sample of 5,000 rows, or twice the budget.
+
+    Parameters
+    ----------
+    budget : int, float or mapping
+        Samples to keep per class, a share of each class, or a count for each label.
+
+    Attributes
+    ----------
+    indices_ : array of int
+        The chosen rows, class by class, in the order that they were picked.
+
+    References
+    ----------
+    Bae, Noh and Sutherland, ECCV 2024. Our implementation, from a description of the method.
+
+    Examples
+    --------
+    >>> X = np.array([[9, 0], [9, 1], [9, 2], [9, 3], [9, 4], [-1, 9], [-2, 9], [-3, 9]])
+    >>> (handful.MaxHerding(budget=2).fit(X).indices_ > 4).tolist()  # One of each direction.
+    [False, True]
+    """
+
+    def _choose(self, pool: Pool, count: int) -> Indices:
+        rows = subsample(np.arange(len(pool.X)), max(_MOST_COMPARED, 2 * count))
+        likeness = all_squared_distances(unit_rows(pool.X[rows]), "MaxHerding")
+        np.exp(np.negative(likeness, out=likeness), out=likeness)
+        covered, copies, picks = np.zeros(len(rows)), pool.copies[rows], list[int]()
+        # Gains only fall, so one that leads after it is measured anew is the best.
+        queue = [(-np.inf, row) for row in range(len(rows))]
+        while len(picks) < count:
+            row = heapq.heappop(queue)[1]
+            gain = np.maximum(likeness[row] - covered, 0) @ copies
+            entry = -float(snap(np.array([gain]))[0]), row
+            if queue and entry > queue[0]:
+                heapq.heappush(queue, entry)
+            else:
+                picks.append(row)
+                covered = np.maximum(covered, likeness[row])
+        return rows[picks]
 
 
 def _centred(pool: Pool) -> Floats:

@@ -18,7 +18,6 @@ from handful.core.types import Array, Floats, Indices
 from handful.methods.selection.swapping import Field
 from handful.methods.selection.tailored.kernels import Kernel
 
-CANDIDATES = 96
 _BLOCK = 16
 _TILE = 768
 _CHECKED = 4
@@ -155,6 +154,7 @@ class KernelSwaps:
     """The search. `weights` are what each sample counts for, and `strata` its class.
 
     Its loss is over `n_rows` samples: past that, over a weighted draw of the influential ones.
+    Each block of picks is offered `n_candidates`.
     """
 
     kernel: Kernel
@@ -164,6 +164,7 @@ class KernelSwaps:
     strata: Indices
     field: Field
     n_rows: int
+    n_candidates: int
     rng: np.random.RandomState
 
     def sweeps(self, picks: Indices) -> Iterator[Indices]:
@@ -182,7 +183,9 @@ class KernelSwaps:
                     weights = (self.weights[rows] / chances[drawn]).astype(np.float32)
                 free = np.setdiff1d(self.field.candidates[self.strata[picks[slots[0]]]], picks)
                 keys = self.rng.exponential(size=len(free)) / (influence[free] if is_sampled else 1)
-                offered = np.concatenate([picks[slots], free[np.argsort(keys)[:CANDIDATES]]])
+                offered = np.concatenate(
+                    [picks[slots], free[np.argsort(keys)[: self.n_candidates]]]
+                )
                 if len(free):
                     chosen, to_rows[slots] = self._refill(
                         picks, slots, offered, rows, to_rows, weights

@@ -37,8 +37,8 @@ class Kernel(ABC):
 class Linear(Kernel):
     """The centred linear kernel, with a mean diagonal of 1."""
 
-    def __init__(self, samples: Samples) -> None:
-        self._points = samples.once("components", lambda: _components(samples.X))
+    def __init__(self, samples: Samples, width: int = _COMPONENTS) -> None:
+        self._points = samples.once(("components", width), lambda: _components(samples.X, width))
 
     def _block(self, rows: Indices, columns: Indices) -> Array:
         return self._points[rows] @ self._points[columns].T
@@ -47,8 +47,8 @@ class Linear(Kernel):
 class Gaussian(Linear):
     """The RBF kernel, at a multiple of scikit-learn's `gamma="scale"`."""
 
-    def __init__(self, samples: Samples, gamma: float = 1) -> None:
-        super().__init__(samples)
+    def __init__(self, samples: Samples, gamma: float = 1, width: int = _COMPONENTS) -> None:
+        super().__init__(samples, width)
         self._gamma = gamma * samples.once("gamma", lambda: _spread_within_columns(samples.X))
         self._norms = self._gamma * squared_norms(self._points)
 
@@ -89,8 +89,8 @@ def _negative_l1(rows: Array, columns: Array) -> Array:
     return block
 
 
-def _components(X: Floats) -> Array:
-    points = leading_components(X, _COMPONENTS)
+def _components(X: Floats, width: int) -> Array:
+    points = leading_components(X, width)
     mean, scale = points.mean(axis=0), np.sqrt(X.var(axis=0).sum()) or 1
     return np.asarray(rowwise(lambda rows: (rows - mean) / scale, points), dtype=np.float32)
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.base import clone
@@ -20,6 +20,7 @@ from handful.methods.selection.tailored import kernel_swaps
 from handful.methods.selection.tailored.growth import grow
 from handful.methods.selection.tailored.kernels import Gaussian, Kernel, Linear, TreeLike
 from handful.methods.selection.tailored.objective import Objective
+from handful.methods.selection.tailored.random_features import N_FEATURES
 from handful.methods.selection.tailored.subspace_swaps import subspace_sweeps
 
 # A family is known by the modules of a model's class and its bases.
@@ -52,9 +53,22 @@ _LARGE_SHARE, _LARGE_PER_CLASS = 0.2, 20
 _MARGIN_ROWS = 5000
 _MOST_SWAPPED = 1000
 _MOST_ROUNDS = 3
-_WORK = 3e9  # Entries of the pricing matrices for one search: some 20 seconds.
-# The samples in a search's loss, and its sweeps in a round.
-_THOROUGH, _QUICK = (6000, 2), (2500, 1)
+
+
+class Effort(NamedTuple):
+    """The samples in a search's loss, its sweeps in a round, and the candidates that it offers.
+
+    `work` limits the entries of its pricing matrices: 3e9 take some 20 seconds.
+    """
+
+    n_rows: int
+    sweeps_per_round: int
+    n_candidates: int = 96
+    work: float = 3e9
+
+
+QUICK, THOROUGH = Effort(2500, 1), Effort(6000, 2)
+FOR_NETWORKS = Effort(10_000, 4, 300, 8e9)  # Beside a training, this is little.
 
 
 def family_of(model: Any) -> str:
@@ -96,16 +110,16 @@ class Proposals:
     """The searches that start from some picks. Each yields better picks, round by round."""
 
     def __init__(
-        self, samples: Samples, field: Field, start: Indices, objective: Objective, is_quick: bool
+        self, samples: Samples, field: Field, start: Indices, objective: Objective, effort: Effort
     ) -> None:
         self._samples, self._field, self._start, self._objective = samples, field, start, objective
         self._counts = np.bincount(samples.y[start], minlength=len(field.candidates))
         self._family = family_of(objective.learner.estimator)
         self.is_large = is_large(self._counts, len(samples.y))
-        self._n_rows, self._sweeps_per_round = _QUICK if is_quick else _THOROUGH
+        self._n_rows, self._sweeps_per_round, self._n_candidates, work = effort
         sweep = len(start) * min(len(samples.y), self._n_rows)
-        sweep *= kernel_swaps.CANDIDATES + 6 * len(self._counts)
-        self._n_sweeps = min(_MOST_ROUNDS * self._sweeps_per_round, int(_WORK / sweep))
+        sweep *= self._n_candidates + 6 * len(self._counts)
+        self._n_sweeps = min(_MOST_ROUNDS * self._sweeps_per_round, int(work / sweep))
         if self.is_large or len(start) > _MOST_SWAPPED:
             self._n_sweeps = 0
 
@@ -126,6 +140,13 @@ class Proposals:
             names = [*names, "growth"]
         return {name: SEARCHES[name](self) for name in names}
 
+    def for_network(self) -> tuple[str, Indices]:
+        """Run the one search that suits random features to its end; return its name and picks."""
+        kernel = partial(Gaussian, gamma=0.3, width=N_FEATURES)
+        search = self.kernel(kernel, 0.03, 30) if self._n_sweeps else self.growth()
+        *_, picks = self._start, *search
+        return "kernel" if self._n_sweeps else "growth", picks
+
     def margin(self) -> Iterator[Indices]:
         is_cheap = len(self._samples.y) <= _MARGIN_ROWS and not self.is_large
         if not self._objective.is_number and (is_cheap or self._family == "neighbours"):
@@ -141,8 +162,8 @@ class Proposals:
                 if objective.is_number
                 else kernel_swaps.ClassLoss(objective.y, max_sharpness)
             )
-            data = objective.weights, samples.y, self._field, self._n_rows, samples.rng
-            search = kernel_swaps.KernelSwaps(kernel(samples), ridge, loss, *data)
+            data = objective.weights, samples.y, self._field, self._n_rows, self._n_candidates
+            search = kernel_swaps.KernelSwaps(kernel(samples), ridge, loss, *data, samples.rng)
             yield from self._in_rounds(search.sweeps(self._start))
 
     def subspace(self, sharpnesses: list[float], *, from_margin: bool = False) -> Iterator[Indices]:

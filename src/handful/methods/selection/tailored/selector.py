@@ -11,14 +11,23 @@ from handful.core.linear import subsample
 from handful.core.neighbours import nearest
 from handful.core.threads import one_openmp_thread, single_threaded
 from handful.core.types import Indices, Seed
+from handful.methods.models.convnets.classifier import ConvNet
 from handful.methods.selection.base import Pool
 from handful.methods.selection.samples import Samples
 from handful.methods.selection.sampling import draw_at_random
-from handful.methods.selection.swapping import SwappingSelector
+from handful.methods.selection.swapping import Field, SwappingSelector
 from handful.methods.selection.tailored.base import ModelSelector
 from handful.methods.selection.tailored.growth import polish
 from handful.methods.selection.tailored.objective import Objective
-from handful.methods.selection.tailored.proposals import SEARCHES, Proposals, as_the_model_sees
+from handful.methods.selection.tailored.proposals import (
+    FOR_NETWORKS,
+    QUICK,
+    SEARCHES,
+    THOROUGH,
+    Proposals,
+    as_the_model_sees,
+)
+from handful.methods.selection.tailored.random_features import in_random_features
 from handful.methods.selection.tailored.teacher import TEACHER_FOLDS
 
 _USUAL_FITS = 50
@@ -34,11 +43,15 @@ class TailoredSelector(ModelSelector, SwappingSelector):
     The real model chooses among them, and then polishes the winner. Memory is linear in the number
     of samples. Without a target there is no model, and the medoids are returned.
 
+    A `ConvNet` is never trained: one search runs on the features of an untrained copy, whatever
+    `proposals` names, and `scores_` is empty.
+
     Parameters
     ----------
     model : str or estimator
         "nn", "ns", "src", "svm", "logistic", "forest", "boosting" or "mlp", each a regressor if
-        the target is a number; or any scikit-learn classifier, regressor or pipeline.
+        the target is a number; "convnet" or "small_convnet", for images as rows; or any
+        scikit-learn classifier, regressor or pipeline.
     budget : int, float or mapping
         Samples to keep per class, a share of each class, or a count for each label. With a
         numeric target, the total or its share.
@@ -132,11 +145,15 @@ class TailoredSelector(ModelSelector, SwappingSelector):
 
         seed = samples.once("seed", lambda: int(self._rng().randint(2**31)))
         objective = Objective(samples, self.model, self.scoring, seed)
+        if isinstance(network := objective.learner.estimator, ConvNet):
+            seen = in_random_features(samples, network, seed)
+            picks = self._for_network(seen, field, start, seed)
+            return _by_samples_served(samples, field.scored, picks)
         # One thread keeps every sum in one order, and so the picks the same on any number.
         with single_threaded(), one_openmp_thread():
             n_fits = _USUAL_FITS if self.n_fits is None else self.n_fits
             seen = as_the_model_sees(samples, objective)
-            proposals = Proposals(seen, field, start, objective, is_quick=n_fits == 0)
+            proposals = Proposals(seen, field, start, objective, THOROUGH if n_fits else QUICK)
             picks, model = self._race(start, proposals.named(self.proposals), objective, n_fits)
             is_wanted = self.n_fits is not None or proposals.needs_polish
             if is_wanted and not proposals.is_large and objective.n_fits + TEACHER_FOLDS < n_fits:
@@ -145,6 +162,15 @@ class TailoredSelector(ModelSelector, SwappingSelector):
                 )
         self.n_fits_ = objective.n_fits
         return _by_samples_served(samples, field.scored, picks)
+
+    def _for_network(self, seen: Samples, field: Field, start: Indices, seed: int) -> Indices:
+        """A training takes minutes, so there is no race. Growth asks an SVM in its place."""
+        objective = Objective(seen, "svm", self.scoring, seed)
+        effort = QUICK if self.n_fits == 0 else FOR_NETWORKS
+        with single_threaded(), one_openmp_thread():
+            name, picks = Proposals(seen, field, start, objective, effort).for_network()
+        self.winner_ = f"{name} on random features"
+        return picks
 
     def _race(
         self,

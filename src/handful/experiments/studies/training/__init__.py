@@ -1,0 +1,1 @@
+"""Which few real images train a network best from scratch."""
