@@ -55,6 +55,7 @@ nav:
       - docs/extending.md
   - Methods:
       - docs/methods/tailored.md
+      - docs/methods/networks.md
       - docs/methods/margin.md
       - docs/methods/quality.md
       - docs/methods/smrs.md

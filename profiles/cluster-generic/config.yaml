@@ -3,10 +3,9 @@
 executor: cluster-generic
 cluster-generic-submit-cmd: >-
   sbatch --parsable --cpus-per-task={threads} --mem={resources.mem_mb} --time={resources.runtime}
-  --gpus={resources.gpu} --output=.snakemake/log/cluster-%j.log
+  --output=.snakemake/log/cluster-%j.log $(test {rule} != train || echo --gpus=1)
 cluster-generic-status-cmd: status.sh
 cluster-generic-cancel-cmd: scancel
-default-resources: [gpu=0]
 jobs: 100
 retries: 2 # Each doubles the memory and the time.
 latency-wait: 60

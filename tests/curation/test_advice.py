@@ -149,6 +149,7 @@ OTHERS = (
     "only names image",
     "a network",
     "PyTorch",
+    "dozens of times",  # test_convnets.py follows it.
     "holds no numbers",
 )
 

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
@@ -196,3 +197,30 @@ def test_with_plenty_to_choose_from_the_cost_is_of_the_very_picks(
         found = y[result.indices][cdist(X[unseen], X[result.indices]).argmin(axis=1)]
         reported = result.cost.query("trained_on == 'selected' and metric == 'accuracy'").value
         assert reported.iloc[0] == pytest.approx(np.mean(found == y[unseen]))
+
+
+def test_groups_that_are_held_out_still_get_picks_from_a_large_input():
+    rng, sites, y = np.random.default_rng(0), np.arange(6400) % 4, np.arange(6400) // 3200
+    X = rng.normal(size=(6400, 3)) + np.c_[20 * sites, 6 * (y ^ (sites % 2)), np.zeros(6400)]
+    result = hf.select(X, y, per_class=4, group=sites, for_model="nn", features="raw")
+    assert set(sites[result.indices]) == {0, 1, 2, 3}
+
+
+def test_classes_that_no_held_out_sample_measures_are_counted():
+    result = hf.select(X, np.r_[9, Y[1:]], per_class=2)
+    assert "1 of the 4 classes had no held-out sample" in result.summary
+
+
+def test_the_figures_of_the_report_can_be_read_off_their_axes():
+    result = hf.select(X, np.array(["<b>", "猫 & co", "c"])[Y], per_class=3)
+    drawn = re.findall(r'<svg viewBox="0 0 .*?</svg>', result.report, re.DOTALL)
+    curve, plane = map(ElementTree.fromstring, drawn)
+    ticks = [(float(t.get("y")), float(t.text)) for t in curve.findall("text[@text-anchor='end']")]
+    slope, offset = np.polyfit(*np.transpose(ticks), 1)
+    across = next(float(t.get("x")) for t in curve.findall("text") if t.text == "9")
+    dots = [dot for dot in curve.findall("circle") if float(dot.get("cx")) == across]
+    scores = result.cost.query("model == 'svm' and metric == 'balanced_accuracy'").value
+    read = [slope * float(dot.get("cy")) + offset for dot in dots]
+    assert read == pytest.approx(100 * scores.iloc[[1, 0]].to_numpy(), abs=0.05)
+    names = {title.text for title in plane.findall("g/path/title")}
+    assert names == set(result.selected.id + ": " + result.selected.label)

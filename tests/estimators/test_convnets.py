@@ -8,6 +8,7 @@ import pytest
 from scipy.ndimage import zoom
 from sklearn.base import clone
 from sklearn.datasets import load_digits
+from sklearn.pipeline import make_pipeline
 from threadpoolctl import threadpool_limits
 
 import handful
@@ -106,7 +107,7 @@ def test_it_learns_colour_images_of_any_shape_and_scale_and_can_be_stored():
     images = rng.integers(100, size=(30, 16, 20, 3))
     images[np.arange(30), :, :, np.arange(30) % 3] += 150
     rows = images.reshape(30, -1)
-    model = ConvNet("small", n_epochs=40, image_shape=(16, 20, 3), random_state=0)
+    model = ConvNet("small", n_epochs=40, image_shape=(16, 20), random_state=0)
     model = pickle.loads(pickle.dumps(model.fit(rows[:15], labels[:15])))
     assert (model.predict(rows[15:]) == labels[15:]).all()
     assert (model.classes_[model.predict_proba(rows).argmax(axis=1)] == labels).all()
@@ -167,7 +168,16 @@ def test_select_trains_three_times_and_says_where_it_cut_the_training_short(monk
     result = handful.select(DIGITS.images[:800], Y[:800], per_class=2, for_model=model)
     assert trainings == [(20, 256, 4), (20, 256, 4), (pytest.approx(600, abs=5), 256, 8)]
     assert "trained for only 8 steps" in result.summary
-    assert "trained for only 8 steps" in result.report
+    assert "sees the images at 16 × 16 pixels" in result.report
+
+
+def test_a_method_with_a_network_gets_the_pixels_of_oblong_colour_images():
+    images = np.random.default_rng(0).integers(256, size=(24, 20, 40, 3), dtype=np.uint8)
+    method = handful.InSpace(ConvNet("small", n_epochs=1, random_state=0), handful.Herding())
+    result = handful.select(images, np.arange(24) % 2, per_class=2, method=method)
+    assert "sees the images at 32 × 32 pixels" in result.report
+    with pytest.raises(ValueError, match="two classes or more"):
+        handful.select(images, count=2, method=method)
 
 
 @pytest.mark.parametrize(
@@ -176,8 +186,11 @@ def test_select_trains_three_times_and_says_where_it_cut_the_training_short(monk
         (DIGITS.data, {"per_class": 2}, "needs images"),
         (DIGITS.images, {"within": 2}, "dozens of times"),
         (DIGITS.images, {"per_class": 2, "features": "hog"}, "from the pixels"),
+        (DIGITS.images, {"per_class": 2, "method": "rmhc"}, "RMHC would train"),
+        (DIGITS.images, {"count": 2, "for_model": make_pipeline(ConvNet())}, "ConvNet itself"),
+        (DIGITS.data, {"count": 10, "for_model": "svm", "method": "el2n_network"}, "needs images"),
     ],
 )
 def test_select_refuses_what_a_network_cannot_do(data, options, cause):
     with pytest.raises(ValueError, match=cause):
-        handful.select(data, Y, for_model="convnet", **options)
+        handful.select(data, Y, **{"for_model": "convnet"} | options)

@@ -12,6 +12,7 @@ import pandas as pd
 from handful.core.types import Array, Indices
 from handful.curation.inputs import look_alikes
 from handful.curation.output import OutputFolder
+from handful.curation.pages import samples_page
 from handful.curation.result import Result
 from handful.curation.views import shortened
 from handful.datasets.dataset import Dataset
@@ -106,8 +107,6 @@ class Annotation(Result):
     @cached_property
     def report(self) -> str:
         """The samples to label, as one page of HTML."""
-        from handful.curation.pages import samples_page  # Plotting is slow to import.
-
         return samples_page(self._dataset, self._asked)
 
     def save(self, folder: str | PathLike[str]) -> Path | None:

@@ -97,6 +97,8 @@ class Chooser:
         """
         if len(self._test) or len(self._included) or self._within is not None:
             return False
+        if self._dataset.groups is not None:  # Those that are held out would get no pick.
+            return False
         if type(self._selector) is not TailoredSelector or len(self._splits) != 1:
             return False
         offered = np.bincount(self._dataset.y[self._splits[0][0]], None, len(self._budgets.sizes))

@@ -1,76 +1,103 @@
-"""The figures of `select`'s report."""
+"""Where the marks of `select`'s two figures go. templates/figures.html draws them as SVG.
+
+Importing and running a plotting library would be a fifth of a small run.
+"""
+
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
-from matplotlib.colors import Normalize
-from matplotlib.figure import Figure
 
+from handful.core.types import Floats, Indices
 from handful.curation.shortlist import Shortlist
-from handful.curation.summary import METRIC_TITLES
-from handful.rendering.axes import add_legend, numbered_axis
-from handful.rendering.style import COLOURS, PAGE_WIDTH, Style, numbered_style
+from handful.rendering.palette import COLOURS, RAMP
 
-_MAP_CLASSES = 900
+# The left and right, then the bottom and top, of what is drawn.
+_CURVE_BOX, _MAP_BOX = ((90, 690), (260, 14)), ((12, 948), (508, 12))
 _LEGEND_CLASSES = 20
+# Outlines around a point, of radius {r}: a circle, a square, a triangle and a diamond.
+_SHAPES = (
+    "m-{r} 0a{r} {r} 0 1 0 {d} 0a{r} {r} 0 1 0-{d} 0",
+    "m-{r}-{r}h{d}v{d}h-{d}z",
+    "m0-{r}l{r} {d}h-{d}z",
+    "m0-{r}l{r} {r}l-{r} {r}l-{r}-{r}z",
+)
 
 
-def curve_figure(shortlist: Shortlist) -> Figure:
+def curve_figure(shortlist: Shortlist) -> dict[str, Any]:
     """The target model's score against the number kept."""
-    curve, cost = shortlist.curve, next(iter(shortlist.costs.values()))
+    curve, estimate = shortlist.curve, next(iter(shortlist.costs.values())).score("selected")
     assert curve is not None
     kept, selected, random = np.array(curve.points).T
-    styles: dict[str, Style] = {
-        "This selection, with its 95% interval": {
-            "color": "black",
-            "marker": "D",
-            "ms": 5,
-            "ls": "",
-        },
-        "Selected": {"color": COLOURS[0], "marker": "o", "lw": 1.6},
-        "At random": {"color": "0.45", "marker": "x", "ls": "--"},
-        "All the data": {"color": "black", "ls": ":"},
-    }
-    ours, for_selected, for_random, for_all = styles.values()
-    figure = Figure(figsize=(PAGE_WIDTH * 0.8, 2.5), layout="constrained")
-    axis, estimate, n_picks = figure.subplots(), cost.score("selected"), len(shortlist.picks)
-    axis.plot(kept, 100 * selected, **for_selected)
-    axis.plot(kept, 100 * random, **for_random)
-    axis.axhline(100 * curve.ceiling, **for_all)
-    reach = 100 * np.array([[estimate.value - estimate.low], [estimate.high - estimate.value]])
-    axis.errorbar(n_picks, 100 * estimate.value, reach, capsize=3, zorder=3, **ours)
+    n_picks, own = len(shortlist.picks), [estimate.value, estimate.low, estimate.high]
+    ticks = _round_ticks(100 * np.array([*selected, *random, *own, curve.ceiling]))
     # Ticks that lie close would overprint the selection's own.
-    numbered_axis(axis, [*kept[np.abs(np.log(kept / n_picks)) > 0.3], n_picks], log=True)
-    axis.set(xlabel="Samples kept", ylabel=f"{METRIC_TITLES[cost.metrics[0]]} (%)")
-    add_legend(figure, styles.items())
-    return figure
+    sizes = np.array([*kept[np.abs(np.log(kept / n_picks)) > 0.3], n_picks])
+
+    def across(values: Any) -> Any:
+        return _placed(np.log(values), np.log([*kept, n_picks]), _CURVE_BOX[0])
+
+    def up(scores: Any) -> Any:
+        return _placed(100 * np.asarray(scores), ticks, _CURVE_BOX[1])
+
+    return {
+        "x_ticks": list(zip(across(sizes), map("{:,.0f}".format, sizes), strict=True)),
+        "y_ticks": list(zip(up(ticks / 100), map("{:g}".format, ticks), strict=True)),
+        "selected": list(zip(across(kept), up(selected), strict=True)),
+        "random": list(zip(across(kept), up(random), strict=True)),
+        "ceiling": up(curve.ceiling),
+        "own": [across(n_picks), *up(own)],
+        "colour": COLOURS[0],
+    }
 
 
-def map_figure(shortlist: Shortlist) -> Figure:
-    """The samples on two principal components, with the picks and the rejects marked."""
-    data, picks, rejected = shortlist.dataset, shortlist.picks, list(shortlist.rejected)
-    rows, points = shortlist.map()
-    y = data.y[rows]
-    figure = Figure(figsize=(PAGE_WIDTH, 4.2), layout="constrained")
-    axis, legend = figure.subplots(), []
+def map_figure(shortlist: Shortlist) -> dict[str, Any]:
+    """The samples on two principal components. The picks and the rejects carry their names."""
+    data, (rows, points) = shortlist.dataset, shortlist.map()
+    axes = (_placed(axis, axis, box) for axis, box in zip(points.T, _MAP_BOX, strict=True))
+    places = np.array([f"M{x:g} {y:g}" for x, y in zip(*axes, strict=True)])
+    names = np.array([f"{data.ids[row]}: {data.labels[row]}".removesuffix(": ") for row in rows])
     if data.target == "number":
-        values, is_pick = data.targets[rows], np.isin(rows, picks)
-        colours: Style = {"norm": Normalize(values.min(), values.max()), "cmap": "viridis"}
-        across, up = points.T
-        axis.scatter(across, up, s=8, c=values, **colours, linewidths=0, alpha=0.6)
-        dots = axis.scatter(
-            across[is_pick], up[is_pick], c=values[is_pick], **colours, edgecolors="black"
-        )
-        figure.colorbar(dots, label="Target")
-    for class_id in [] if data.target == "number" else np.unique(y)[:_MAP_CLASSES]:
-        style: Style = {**numbered_style(class_id), "ls": ""}
-        axis.plot(*points[y == class_id].T, ms=3, mew=0, alpha=0.4, **style)
-        axis.plot(
-            *points[(y == class_id) & np.isin(rows, picks)].T, ms=6, mec="black", zorder=3, **style
-        )
-        if 1 < len(data.classes) <= _LEGEND_CLASSES:
-            legend.append((str(data.classes[class_id])[:30], style))
-    cross: Style = {"color": "black", "marker": "x", "ls": ""}
-    axis.plot(*points[np.isin(rows, rejected)].T, **cross)
-    axis.set(xticks=[], yticks=[])
-    kept = {"color": "white", "mec": "black", "marker": "o", "ms": 6, "ls": ""}
-    add_legend(figure, [*legend, ("kept", kept), *[("rejected", cross)] * bool(len(rejected))])
-    return figure
+        groups, titles = _bands(data.targets[rows])
+    else:
+        groups, titles = data.y[rows], data.classes.tolist()
+    is_pick, is_reject = np.isin(rows, shortlist.picks), np.isin(rows, list(shortlist.rejected))
+
+    def marks(number: int) -> dict[str, Any]:
+        shape, is_own = _SHAPES[number % len(_SHAPES)], groups == number
+        small, large = (shape.format(r=radius, d=2 * radius) for radius in (3, 6))
+        return {
+            "title": titles[number][:30],
+            "colour": RAMP[number] if data.target == "number" else COLOURS[number % len(COLOURS)],
+            "shape": large,
+            "samples": "".join(place + small for place in places[is_own]),
+            "picks": list(zip(places[is_own & is_pick], names[is_own & is_pick], strict=True)),
+        }
+
+    return {
+        "groups": list(map(marks, np.unique(groups).tolist())),
+        "has_legend": 1 < len(titles) <= _LEGEND_CLASSES,
+        "rejects": list(zip(places[is_reject], names[is_reject], strict=True)),
+    }
+
+
+def _bands(values: Floats) -> tuple[Indices, list[str]]:
+    """Cut a numeric target into bands of about equal counts, one for each colour."""
+    edges = np.unique(np.quantile(values, np.linspace(0, 1, len(RAMP) + 1)))
+    titles = [f"{low:,.6g} to {high:,.6g}" for low, high in pairwise(edges)]
+    return np.digitize(values, edges[1:-1]), titles or [""]
+
+
+def _placed(values: Any, span: Floats, ends: tuple[int, int]) -> Any:
+    """Map the range of `span` onto `ends`, or onto their middle if it has none."""
+    low, high = span.min(), span.max()
+    known = (low, high) if high > low else (low - 1, low + 1)
+    return np.interp(values, known, ends).round(1).tolist()
+
+
+def _round_ticks(values: Floats) -> Floats:
+    """Return at most eight round numbers that span the values."""
+    least = max(np.ptp(values), 1) / 6
+    steps = np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(least))
+    step = steps[steps >= least][0]
+    return step * np.arange(np.floor(values.min() / step), np.ceil(values.max() / step) + 1) + 0.0

@@ -1,14 +1,11 @@
 """The one-file pages of `select` and `annotate`."""
 
-import io
-from collections.abc import Callable
 from dataclasses import astuple
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
 from handful.core.linear import subsample
 from handful.core.types import Indices
@@ -17,11 +14,10 @@ from handful.curation.models import model_title
 from handful.curation.review import review
 from handful.curation.shortlist import Shortlist
 from handful.curation.summary import METRIC_TITLES, summary_lines
-from handful.curation.views import data_url, first_columns, headings, view
+from handful.curation.views import first_columns, headings, view
 from handful.datasets.dataset import Dataset
 from handful.evaluation.intervals import Estimate
 from handful.rendering.pages import render_page
-from handful.rendering.style import save_figure
 
 _PICKS_SHOWN = 300
 _REJECTS_SHOWN = 200
@@ -45,7 +41,7 @@ def selection_page(shortlist: Shortlist) -> str:
         shortlist=shortlist,
         summary=summary_lines(shortlist),
         cost=shortlist.costs and _cost_tables(shortlist),
-        curve=shortlist.curve and shortlist.curve.points and _picture(curve_figure, shortlist),
+        curve=shortlist.curve and shortlist.curve.points and curve_figure(shortlist),
         columns=headings(columns),
         picks=[
             view(data, pick, columns)
@@ -63,7 +59,7 @@ def selection_page(shortlist: Shortlist) -> str:
         ],
         review=data.kind != "video" and review(shortlist.inspection, _ISSUES_SHOWN),
         n_rejects=len(rejects),
-        map=_picture(map_figure, shortlist),
+        map=map_figure(shortlist),
     )
 
 
@@ -100,8 +96,3 @@ def _cost_tables(shortlist: Shortlist) -> dict[str, Any]:
             for other, theirs in others
         ],
     }
-
-
-def _picture(draw: Callable[[Shortlist], Figure], shortlist: Shortlist) -> str:
-    save_figure(partial(draw, shortlist), [picture := io.BytesIO()])
-    return data_url(picture, "png")

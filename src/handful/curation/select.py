@@ -17,7 +17,7 @@ from handful.core.budget import budget_parameter
 from handful.core.errors import InputError
 from handful.core.types import Indices
 from handful.curation.choosing import Chooser, Source
-from handful.curation.describing import Described, describe
+from handful.curation.describing import describe
 from handful.curation.inputs import (
     check_shared,
     load_input,
@@ -30,10 +30,12 @@ from handful.curation.inspection import Inspection, find_leaks
 from handful.curation.labelling import label_options, relabelled
 from handful.curation.models import Models
 from handful.curation.named_rows import NamedRows
+from handful.curation.networks import as_network_input, check_for_network
 from handful.curation.selection import Selection
 from handful.curation.shortlist import Shortlist
 from handful.curation.sizes import OPTIONS, Size
 from handful.datasets.dataset import IN_TEST_SET, Dataset
+from handful.methods.models.convnets.classifier import network_in
 from handful.methods.quality.copies import Copies
 from handful.methods.selection.base import Selector
 from handful.methods.selection.picks import wrapper_in
@@ -158,8 +160,10 @@ def select(
     is_set_up, wrapper = not isinstance(method, str | None), wrapper_in(selector)
     for_model = wrapper.model if wrapper and is_set_up and for_model is None else for_model
     wanted = None if for_model is None else model_named(for_model)
-    if is_network(wanted):
-        _check_for_network(features, model, within)
+    # The model, or a network that the method trains, must be given the pixels.
+    network = wanted if is_network(wanted) else network_in(selector)
+    if network:
+        check_for_network(wanted, wrapper, features, model, within)
     everything = load_input(
         data,
         test,
@@ -187,8 +191,8 @@ def select(
         selector = selector_named("shot_medoids", seed)
     if len(named.included) and not (size and isinstance(selector, Selector)):
         raise InputError("`include` needs a `method` with a budget that extends handful.Selector.")
-    if is_network(wanted):
-        described = _as_network_input(everything, wanted, seed)
+    if network:
+        described = as_network_input(everything, network, seed)
     else:
         described = describe(everything, features, model, seed)
     features, read = described.name, described.dataset
@@ -236,6 +240,7 @@ def select(
         keeps_all=chooser.keeps_all,
         is_chosen_anew=chooser.is_chosen_anew,
         is_chosen_once=chooser.is_chosen_once,
+        is_network=models.network is not None,
         steps_on_all=models.steps_on_all,
         is_model_named=wanted is not None,
         has_test_set=everything.is_test is not None,
@@ -243,25 +248,6 @@ def select(
         warnings=list(dict.fromkeys(notices)),
     )
     return Selection(shortlist, path_of(data), header)
-
-
-def _check_for_network(features: str | None, model: str | None, within: float | None) -> None:
-    if model or features not in (None, "auto", "network_pixels"):
-        raise InputError("A network learns from the pixels. Leave out `features` and `model`.")
-    if within is not None:
-        raise InputError(
-            "`within` would train the network dozens of times. Use `per_class`, `count` or `share`."
-        )
-
-
-def _as_network_input(dataset: Dataset, network: Any, seed: int) -> Described:
-    if not dataset.is_images or dataset.target == "number":
-        raise InputError(
-            "A network needs images in classes: files, or an array of shape (n, height, width) or "
-            "(n, height, width, 3)."
-        )
-    shape = getattr(network, "image_shape", None)
-    return describe(dataset, "network_pixels", None, seed, shape=shape and shape[:2])
 
 
 def _target_of(model: Any) -> str | None:

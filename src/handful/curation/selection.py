@@ -12,6 +12,7 @@ from handful.core.progress import progress
 from handful.core.types import Indices
 from handful.curation.copying import copy_out
 from handful.curation.output import OutputFolder
+from handful.curation.pages import selection_page
 from handful.curation.result import Result
 from handful.curation.shortlist import Shortlist
 from handful.curation.summary import summary_lines
@@ -84,8 +85,6 @@ class Selection(Result):
     @cached_property
     def report(self) -> str:
         """The report, as one page of HTML."""
-        from handful.curation.pages import selection_page  # Plotting is slow to import.
-
         return selection_page(self._shortlist)
 
     def save(self, folder: str | PathLike[str], *, copy: bool = False) -> None:

@@ -44,6 +44,7 @@ class Shortlist:
     keeps_all: bool
     is_chosen_anew: bool
     is_chosen_once: bool
+    is_network: bool
     steps_on_all: int | None
     is_model_named: bool
     has_test_set: bool

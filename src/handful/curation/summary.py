@@ -94,6 +94,11 @@ def _cost_lines(shortlist: Shortlist) -> Iterator[str]:
 
 
 def _cautions(shortlist: Shortlist, cost: Cost) -> Iterator[str]:
+    n_classes = len(np.unique(shortlist.dataset.y))
+    if not cost.held_out.is_number and (n := n_classes - len(np.unique(cost.held_out.truth))) > 0:
+        yield f"{n:,} of the {n_classes:,} classes had no held-out sample, so are not measured."
+    if shortlist.is_network:
+        yield "Each figure of the network is of one training, and the random one of one draw."
     if shortlist.steps_on_all:
         yield (
             f"On all the data the network was trained for only {shortlist.steps_on_all:,} steps. "

@@ -57,11 +57,11 @@ def view(data: Dataset, row: int, columns: Sequence[Shown] | None) -> dict[str, 
     if columns is not None:
         return shown | {"cells": [_cell(data, row, column) for column in columns]}
     if data.previews is not None and data.previews[row]:
-        return shown | {"image": data_url(io.BytesIO(data.previews[row]), "jpeg")}
+        return shown | {"image": _data_url(io.BytesIO(data.previews[row]))}
     image = Image.fromarray(np.round(255 * as_fractions(data.samples[row])).astype(np.uint8))
     image.thumbnail((96, 96))
     image.save(encoded := io.BytesIO(), "jpeg", quality=90)
-    return shown | {"image": data_url(encoded, "jpeg")}
+    return shown | {"image": _data_url(encoded)}
 
 
 def shortened(text: str, length: int) -> str:
@@ -70,8 +70,8 @@ def shortened(text: str, length: int) -> str:
     return line if len(line) <= length else line[: length - 1] + "…"
 
 
-def data_url(image: io.BytesIO, format: str) -> str:
-    return f"data:image/{format};base64,{base64.b64encode(image.getvalue()).decode()}"
+def _data_url(image: io.BytesIO) -> str:
+    return f"data:image/jpeg;base64,{base64.b64encode(image.getvalue()).decode()}"
 
 
 def _cell(data: Dataset, row: int, shown: Shown) -> str:

@@ -9,7 +9,8 @@ from matplotlib.patches import Rectangle
 
 from handful.core.types import Array
 from handful.datasets.dataset import as_fractions
-from handful.rendering.style import COLOURS, PAGE_WIDTH
+from handful.rendering.palette import COLOURS
+from handful.rendering.style import PAGE_WIDTH
 
 _MAX_TILE = 0.8
 _LETTER_WIDTH = 0.062

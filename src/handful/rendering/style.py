@@ -10,14 +10,14 @@ import seaborn as sns
 from matplotlib import font_manager
 from matplotlib.figure import Figure
 
+from handful.rendering.palette import COLOURS
+
 Style: TypeAlias = dict[str, Any]
 
 COLUMN_WIDTH = 3.5
 PAGE_WIDTH = 7.2
 
-# Okabe and Ito's palette for colour-blind readers, with its yellow replaced by a dark wine.
-COLOURS = ("#D55E00", "#0072B2", "#56B4E9", "#009E73", "#E69F00", "#CC79A7", "#661100")
-# Their numbers share no factor, so the first 77 methods all differ.
+# Their number shares no factor with the colours', so the first 77 methods all differ.
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*", "<", ">", "p")
 _WIDE_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "Arial Unicode MS", "WenQuanYi Zen Hei")
 

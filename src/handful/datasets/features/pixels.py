@@ -98,7 +98,10 @@ class NetworkPixels(ImageStep):
     def __init__(self, shape: Sequence[int] | None = None) -> None:
         self.shape = shape
 
+    def shape_for(self, images: Array) -> Sequence[int]:
+        """Return the height and width that these images get."""
+        return self.shape or [int(np.clip(max(images.shape[1:3]), 16, 32))] * 2
+
     def _transform(self, images: Array) -> Array:
-        side = int(np.clip(max(images.shape[1:3]), 16, 32))
-        images = resize(images, self.shape or (side, side))
+        images = resize(images, self.shape_for(images))
         return images.reshape(len(images), np.prod(images.shape[1:]))

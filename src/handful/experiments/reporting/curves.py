@@ -7,7 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from handful.rendering.axes import add_legend, numbered_axis, panels
-from handful.rendering.style import COLOURS, Style, numbered_style
+from handful.rendering.palette import COLOURS
+from handful.rendering.style import Style, numbered_style
 
 _MAX_BANDS = 8
 _DASHES = ("-", "--", "-.")

@@ -19,7 +19,7 @@ from handful.core.types import Array, Floats, Indices
 # The table names these by text alone, which the workflow's keys would not follow.
 from handful.methods.classifiers import neighbour, sparse, subspace  # noqa: F401
 from handful.methods.models import logistic, regressors  # noqa: F401
-from handful.methods.models.convnets import classifier  # noqa: F401
+from handful.methods.models.convnets.classifier import network_in
 from handful.methods.models.table import MODELS
 
 _ENTRIES_WORTH_THREADS = 500_000
@@ -42,6 +42,11 @@ def check_model(model: Any) -> None:
         raise InputError(
             "The model must be a name, or an instance of a scikit-learn classifier or regressor, "
             f"not {model!r}."
+        )
+    elif (network := network_in(model)) and network is not model:
+        raise InputError(
+            f"Inside a {type(model).__name__}, the network would be trained dozens of times. Give "
+            "the ConvNet itself: it standardises its images."
         )
 
 

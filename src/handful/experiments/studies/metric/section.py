@@ -24,7 +24,8 @@ from handful.experiments.reporting.results import (
 from handful.experiments.reporting.shared import classifier_blocks, timing_table
 from handful.experiments.reporting.sweeps import parameter_blocks
 from handful.rendering.axes import add_legend, numbered_axis, panels
-from handful.rendering.style import COLOURS, Style, numbered_style
+from handful.rendering.palette import COLOURS
+from handful.rendering.style import Style, numbered_style
 from handful.rendering.tables import formatted
 
 _MAPS = 4

@@ -14,7 +14,8 @@ from handful.experiments.reporting.results import Results, at_headline, score_ma
 from handful.experiments.reporting.shared import classifier_blocks
 from handful.experiments.reporting.sweeps import parameter_blocks
 from handful.rendering.axes import add_legend, panels
-from handful.rendering.style import COLOURS, Style
+from handful.rendering.palette import COLOURS
+from handful.rendering.style import Style
 
 _LABELS = "Labels per class"
 _ONLINE_LINES: dict[str, tuple[str, Style]] = {

@@ -14,7 +14,8 @@ from handful.experiments.reporting.means import mean_sd, time_unit
 from handful.experiments.reporting.results import Results, at_headline, benchmarks, control_of
 from handful.experiments.reporting.sweeps import parameter_blocks
 from handful.rendering.axes import add_legend, panels
-from handful.rendering.style import COLOURS, Style
+from handful.rendering.palette import COLOURS
+from handful.rendering.style import Style
 from handful.rendering.tables import significant
 
 _BOX = {"whislo": "q0", "q1": "q25", "med": "q50", "q3": "q75", "whishi": "q100"}

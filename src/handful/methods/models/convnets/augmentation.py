@@ -36,7 +36,7 @@ def cut_out(images: Tensor) -> Tensor:
     for side in images.shape[2:]:
         size = (side + 1) // 2
         first = _uniform(images, 0, side + 1 - size % 2).floor() - size // 2
-        places = torch.arange(side, device=images.device) - first
+        places = torch.arange(side) - first
         bands.append((places >= 0) & (places < size))
     return images.masked_fill(bands[0].mT & bands[1], 0)
 
@@ -65,7 +65,7 @@ def turn(images: Tensor) -> Tensor:
 
 
 def _identities(images: Tensor) -> Tensor:
-    return torch.eye(2, 3, device=images.device).repeat(len(images), 1, 1)
+    return torch.eye(2, 3).repeat(len(images), 1, 1)
 
 
 def _warped(images: Tensor, maps: Tensor) -> Tensor:

@@ -165,10 +165,10 @@ class ConvNet(TransformerMixin, Classifier):
         return Network(self.architecture, shape, moments, n_classes, self.device, seed)
 
     def _shape(self, n_columns: int) -> tuple[int, int, int]:
-        channels = 1 if math.isqrt(n_columns) ** 2 == n_columns else 3
-        side = math.isqrt(n_columns // channels)
-        given = (side, side, channels) if self.image_shape is None else self.image_shape
-        height, width, channels = (*given, 1)[:3]
+        is_square = math.isqrt(n_columns) ** 2 == n_columns
+        side = math.isqrt(n_columns if is_square else n_columns // 3)
+        given = (side, side) if self.image_shape is None else self.image_shape
+        height, width, channels = (*given, 3 if n_columns == 3 * math.prod(given) else 1)[:3]
         if height * width * channels != n_columns or min(height, width) < _LEAST_SIDE:
             wanted = "square" if self.image_shape is None else f"of shape {tuple(given)}"
             raise NotApplicableError(
@@ -176,3 +176,9 @@ class ConvNet(TransformerMixin, Classifier):
                 f"{n_columns:,} values are none that are {wanted}."
             )
         return height, width, channels
+
+
+def network_in(estimator: Any) -> ConvNet | None:
+    """Return an estimator that is a network, or a network among its parameters."""
+    parts = [estimator, *getattr(estimator, "get_params", dict)().values()]
+    return next((part for part in parts if isinstance(part, ConvNet)), None)

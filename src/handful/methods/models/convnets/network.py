@@ -5,7 +5,7 @@ No layer mixes images, so that is the batch's gradient, and the same on any numb
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial, reduce
 from itertools import chain, count, islice
 from typing import Any
@@ -15,7 +15,7 @@ import torch
 from torch import Tensor, nn
 
 from handful.core.progress import tracked
-from handful.core.threads import in_parallel
+from handful.core.threads import in_parallel, single_threaded
 from handful.core.types import Array, Floats, Indices
 from handful.methods.models.convnets.augmentation import augmented
 from handful.methods.models.convnets.recipes import RECIPES, dropout_generator
@@ -52,8 +52,8 @@ class Network:
             schedule = torch.optim.lr_scheduler.MultiStepLR(optimiser, halfway, recipe.late_rate)
             batches = chain.from_iterable(torch.randperm(len(y)).split(batch_size) for _ in count())
             for rows in tracked(islice(batches, n_steps), "Training", n_steps):
-                images, labels = self._images(X[rows.numpy()], device), targets[rows].to(device)
-                parts = (augmented(images) if augment else images).split(chunk)
+                images, labels = self._images(X[rows.numpy()]), targets[rows].to(device)
+                parts = (augmented(images) if augment else images).to(device).split(chunk)
                 seeds = torch.randint(2**62, (len(parts),)).tolist()
                 work = list(zip(parts, labels.split(chunk), seeds, strict=True))
                 found = in_parallel(partial(self._gradients, len(rows)), work)
@@ -88,14 +88,14 @@ class Network:
 
             @torch.no_grad()
             def run(start: int) -> Array:
-                return layers(self._images(X[start : start + chunk], device)).cpu().numpy()
+                return layers(self._images(X[start : start + chunk]).to(device)).cpu().numpy()
 
             return np.concatenate(in_parallel(run, range(0, len(X), chunk), "Running the network"))
 
-    def _images(self, rows: Array, device: torch.device) -> Tensor:
+    def _images(self, rows: Array) -> Tensor:
         mean, std = self._moments
         pixels = ((np.reshape(rows, (-1, *self._shape)) - mean) / std).astype(np.float32)
-        images = torch.from_numpy(pixels).to(device).permute(0, 3, 1, 2)
+        images = torch.from_numpy(pixels).permute(0, 3, 1, 2)
         # With one channel, `contiguous` would find either layout already there.
         return images.clone(memory_format=RECIPES[self._architecture].layout)
 
@@ -108,7 +108,8 @@ class Network:
         torch.set_num_threads(1)
         self.layers.to(device, memory_format=recipe.layout)
         try:
-            yield device, recipe.chunk if device.type == "cpu" else _GPU_CHUNK
+            with nullcontext() if device.type == "cpu" else single_threaded():
+                yield device, recipe.chunk if device.type == "cpu" else _GPU_CHUNK
         finally:
             self.layers.to("cpu").eval()
             torch.set_num_threads(threads)
@@ -117,6 +118,6 @@ class Network:
 @contextmanager
 def _seeded(seed: int) -> Iterator[None]:
     """Leave the caller's own draws as they were."""
-    with torch.random.fork_rng(range(torch.accelerator.device_count())):
-        torch.manual_seed(seed)
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
         yield

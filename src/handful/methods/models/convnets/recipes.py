@@ -26,13 +26,16 @@ class Recipe(NamedTuple):
 
 
 class HalfDropout(nn.Module):
-    """`nn.Dropout(0.5)`, which spends a third of a training on its draws. Here one gives eight."""
+    """`nn.Dropout(0.5)`, whose draws take a third of a processor's time. Here one gives eight."""
 
     def forward(self, values: Tensor) -> Tensor:
         if not self.training:
             return values
-        words = torch.empty(-(-values.numel() // 8), dtype=torch.int64, device=values.device)
-        factors = words.random_(generator=dropout_generator.get()).view(torch.uint8) & 2
+        generator = dropout_generator.get()
+        if values.device.type != "cpu":
+            return values * 2 * torch.empty_like(values).bernoulli_(0.5, generator=generator)
+        words = torch.empty(-(-values.numel() // 8), dtype=torch.int64)
+        factors = words.random_(generator=generator).view(torch.uint8) & 2
         return values * factors.as_strided(values.shape, values.stride()).to(values.dtype)
 
 
