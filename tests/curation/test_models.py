@@ -32,7 +32,7 @@ def test_the_cost_is_scikit_learns_for_the_very_picks(data, model, scorers):
     (X, y), rows = data, np.arange(len(data[1])) % 3 > 0
     result = hf.select(X[rows], y[rows], count=9, for_model=model, test=(X[~rows], y[~rows]))
     X, cost = StandardScaler().fit(X[rows]).transform(X), result.cost
-    assert cost.model.unique().tolist() == [type(model).__name__, "logistic", "forest", "nn"]
+    assert cost.model.unique().tolist() == [type(model).__name__, "logistic", "small_forest", "nn"]
     for name, picks in (("selected", np.sort(result.indices)), ("all", slice(None))):
         model.fit(X[rows][picks], y[rows][picks])
         ours = cost[(cost.model == cost.model[0]) & (cost.trained_on == name)]
@@ -45,7 +45,7 @@ def test_the_cost_is_scikit_learns_for_the_very_picks(data, model, scorers):
 def test_the_command_says_which_model_and_opens_the_report_with_its_curve(handful, wine):
     said = handful("select", "wine.csv", "--per-class", 4, "--out", "out")
     assert "Model: SVM, which suits this data." in said
-    assert "Random forest on the same picks" in said
+    assert "Forest of 20 trees on the same picks" in said
     assert pd.read_csv("out/cost.csv").iloc[0, :3].tolist() == [
         "svm",
         "selected",
