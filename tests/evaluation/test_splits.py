@@ -47,6 +47,8 @@ def test_the_seed_decides_and_no_group_is_on_both_sides(rule):
 def test_the_standard_split_is_the_publishers():
     ((train, test),) = draw_splits(DATA.with_test_set(DATA), 0, standard=True)
     assert (train.tolist(), test.tolist()) == (list(range(100)), list(range(100, 200)))
+    ((train, test),) = draw_splits(DATA.with_test_set(DATA), 0, standard=True, first=30)
+    assert (train.tolist(), len(test)) == (list(range(30)), 100)
     with pytest.raises(InputError, match="no standard split"):
         list(draw_splits(DATA, 0, standard=True))
 

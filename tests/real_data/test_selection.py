@@ -119,3 +119,13 @@ def test_tailoring_leads_k_medoids_on_tables():
             leads.append(accuracy(ours, model, *split) - accuracy(medoids, model, *split))
     print(leads)
     assert np.mean(leads) >= 2
+
+
+def test_fifty_digits_train_the_small_network_better_than_bilevel_coresets():
+    pytest.importorskip("torch")
+    X, y, X_test, y_test = data.split("mnist", unit=False)
+    selector = handful.TailoredSelector("small_convnet", 5).fit(X[:2500], y[:2500])
+    network = handful.ConvNet("small", n_epochs=400, random_state=0)
+    found = accuracy(selector, network, X, y, X_test, y_test)
+    print(f"{found:.1f}")
+    assert found > 88.33
