@@ -1,6 +1,5 @@
-# Lay this over cifar10.yaml or cifar10_training.yaml to use a lossy stand-in: the 10,000 test images,
-# decoded from JPEG copies.
-# It cannot be downloaded, and its figures are not CIFAR-10's.
+# Lay this over cifar10.yaml or cifar10_training.yaml to use a lossy stand-in: the 10,000 test
+# images, decoded from JPEG copies. It cannot be downloaded, and its figures are not CIFAR-10's.
 #   snakemake --cores 2 --configfile config/cifar10.yaml config/cifar10_standin.yaml
 
 datasets:

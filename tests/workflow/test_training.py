@@ -57,7 +57,7 @@ def test_every_selection_is_judged_by_both_networks_and_shown(tiny):
     scores = table.query("classifier == 'small_convnet'").set_index("method").accuracy
     assert scores.for_small > max(0.7, scores.random, scores.el2n_network)
     figures = {path.stem for path in (tiny.report / "figures" / "training").glob("*.png")}
-    assert figures == {"budget_digits", "picks_digits"}
+    assert figures == {"trainings_digits", "picks_digits", "chosen_digits"}
     assert "Published:" not in (tiny.report / "index.html").read_text()
 
 

@@ -57,3 +57,14 @@ def class_sheet(fits: pd.DataFrame, load_artifacts: Callable[[pd.Series], FitArt
     _, starts = blocks_of([np.arange(width)] * len(classes), width)
     names = [str(name)[: 4 * width] for name in artifacts.classes[classes]]
     return contact_sheet(strips, dict(zip(starts[::width], names, strict=True)))
+
+
+def whole_sheet(fit: pd.Series, load_artifacts: Callable[[pd.Series], FitArtifacts]) -> Figure:
+    """Give each of the first classes a row of one fit's representatives."""
+    found = _representatives(artifacts := load_artifacts(fit))
+    assert found
+    images, y, _ = found
+    classes = [c for c in index_natsorted(artifacts.classes.tolist()) if c in y][:_TILES]
+    return contact_sheet(
+        {str(artifacts.classes[c]): Strip(images[y == c][:_TILES]) for c in classes}
+    )

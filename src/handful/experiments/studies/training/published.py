@@ -31,7 +31,7 @@ _FIGURES: dict[tuple[str, int, str], dict[str, dict[int, float]]] = {
 def published_for(rows: pd.DataFrame) -> pd.DataFrame:
     """Return the figures for one benchmark's measurements, as rows of the same kind."""
     protocols = rows.drop_duplicates("classifier")
-    return pd.DataFrame(
+    figures = pd.DataFrame(
         [
             (f"Published: {title}", row.classifier_title, budget, value / 100)
             for row in protocols.itertuples()
@@ -40,3 +40,4 @@ def published_for(rows: pd.DataFrame) -> pd.DataFrame:
         ],
         columns=["title", "classifier_title", "budget", "accuracy"],
     )
+    return figures.assign(role="published", style=pd.factorize(figures.title)[0])

@@ -7,12 +7,19 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from handful.experiments.reporting.blocks import Block, Finding, Heading, Paragraph, Plot, Table
-from handful.experiments.reporting.class_sheets import class_sheet, has_pictures
-from handful.experiments.reporting.curves import curves
+from handful.experiments.reporting.class_sheets import class_sheet, has_pictures, whole_sheet
+from handful.experiments.reporting.curves import curves, line_style
 from handful.experiments.reporting.means import mean_sd, time_unit
-from handful.experiments.reporting.results import Results, at_headline, benchmarks, per_fit
+from handful.experiments.reporting.results import (
+    Results,
+    at_headline,
+    benchmarks,
+    control_of,
+    per_fit,
+)
 from handful.experiments.reporting.sweeps import parameter_blocks
 from handful.experiments.studies.training.published import published_for
+from handful.rendering.axes import panels
 from handful.rendering.tables import significant
 
 
@@ -44,13 +51,22 @@ def _benchmark(results: Results, name: str, title: str, rows: pd.DataFrame) -> I
         yield from _findings(
             f"{title}, {network}", own, published[published.classifier_title == network]
         )
-    caption = f"{title}: accuracy against the budget, mean over splits."
-    yield Plot(f"budget_{name}", caption, partial(_curves, rows, published))
+    shown = pd.concat([rows, published], ignore_index=True) if len(published) else rows
+    swept = shown[shown.groupby("classifier_title").budget.transform("nunique") > 1]
+    if len(swept):
+        labels = ("Images per class", "Accuracy (%)")
+        draw = partial(curves, swept, "budget", "accuracy", labels, "classifier_title", log=True)
+        yield Plot(
+            f"budget_{name}", f"{title}: accuracy against the budget, mean over splits.", draw
+        )
+    shown = shown[shown.budget.isin(rows.budget)]
+    if rows.budget.nunique() == 1:
+        caption = f"{title}, {rows.budget.iloc[0]:g} per class: a mark for each training."
+        yield Plot(f"trainings_{name}", caption, partial(_trainings, shown))
 
-    shown = pd.concat([rows, published[published.budget.isin(rows.budget)]], ignore_index=True)
     has_several = rows.classifier.nunique() > 1
     columns = shown.budget.map("{:g} per class".format)
-    shown["column"] = shown.classifier_title + ", " + columns if has_several else columns
+    shown = shown.assign(column=shown.classifier_title + ", " + columns if has_several else columns)
     caption = (
         f"{title}: accuracy (%) of {' and '.join(rows.classifier_title.unique())}, mean ± sd over "
         f"{rows.split.nunique()} split(s) of {rows.n_train.max():,.0f} training images."
@@ -61,6 +77,9 @@ def _benchmark(results: Results, name: str, title: str, rows: pd.DataFrame) -> I
     if results.artifacts and len(fits) and has_pictures(results.artifacts(fits.iloc[-1])):
         caption = f"{title}: each selector's first picks in the first classes."
         yield Plot(f"picks_{name}", caption, partial(class_sheet, fits, results.artifacts))
+        first = fits[fits.title == control_of(fits)].iloc[0]
+        caption = f"{title}: the picks of {first.title}, with a row for each class."
+        yield Plot(f"chosen_{name}", caption, partial(whole_sheet, first, results.artifacts))
 
 
 def _findings(subject: str, rows: pd.DataFrame, published: pd.DataFrame) -> Iterator[Block]:
@@ -82,8 +101,13 @@ def _findings(subject: str, rows: pd.DataFrame, published: pd.DataFrame) -> Iter
         yield Finding(f"{subject}, {budget:g} per class: {text}")
 
 
-def _curves(rows: pd.DataFrame, published: pd.DataFrame) -> Figure:
-    marked = published.assign(role="published", style=pd.factorize(published.title)[0])
-    shown = pd.concat([rows, marked], ignore_index=True) if len(marked) else rows
-    labels = ("Images per class", "Accuracy (%)")
-    return curves(shown, "budget", "accuracy", labels, "classifier_title", log=True, columns=2)
+def _trainings(rows: pd.DataFrame) -> Figure:
+    titles, networks = rows.title.unique().tolist(), rows.groupby("classifier_title", sort=False)
+    figure, axes = panels(len(networks), height=0.2 * len(titles) + 0.7, sharey=True)
+    for axis, (network, shown) in zip(axes, networks, strict=True):
+        for title, own in shown.groupby("title"):
+            style = line_style(own.iloc[0], linestyle="", markersize=4.5)
+            axis.plot(100 * own.accuracy, [titles.index(title)] * len(own), **style)
+        axis.set(title=network, xlabel="Accuracy (%)", ylim=(len(titles) - 0.5, -0.5))
+        axis.set_yticks(range(len(titles)), titles)
+    return figure
