@@ -96,7 +96,9 @@ def test_kernel_swaps_end_where_refitting_finds_no_better_swap(kind, is_number, 
         return -weights @ np.sqrt(softmax(ours._beta * scores, axis=1)[everything, samples.y])
 
     start = np.concatenate([rows[: 9 // len(samples.members)] for rows in samples.members])
-    search = kernel_swaps.KernelSwaps(kernel, 0.1, ours, weights, samples.y, field, 99, samples.rng)
+    search = kernel_swaps.KernelSwaps(
+        kernel, 0.1, ours, weights, samples.y, field, 99, 99, samples.rng
+    )
     *_, picks = search.sweeps(start)
     assert loss(picks) < loss(start) - 1
     assert_no_swap_helps(picks, samples.y, loss, 1e-3)

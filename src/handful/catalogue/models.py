@@ -67,6 +67,5 @@ def other_models(target: Any, n_values: int, *, is_number: bool) -> list[str]:
     `n_values` is the rows times the columns; or the classes, which each node of a forest counts.
     """
     large = "boosting" if is_number else "ns"
-    names = ["logistic", "small_forest" if n_values <= _FOREST_VALUES else large, "nn"]
-    alike = (target, f"small_{target}") if isinstance(target, str) else ()
-    return [name for name in names if name not in alike]
+    names = ["logistic", "forest" if n_values <= _FOREST_VALUES else large, "nn"]
+    return [name for name in names if not (isinstance(target, str) and name == target)]

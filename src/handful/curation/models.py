@@ -19,6 +19,8 @@ from handful.methods.models.table import MODELS, title_of
 _DRAWS = 10
 _OTHERS_DRAWS = 3  # Over all the folds.
 _RECIPE_IMAGES = 500
+_FEW_TREES = 20
+_TITLES = {"nn": "1-NN", "small_forest": f"Forest of {_FEW_TREES} trees"}
 
 
 class Models:
@@ -52,6 +54,9 @@ class Models:
             other_models(self._model, n_values, is_number=self._is_number), "Other models"
         ):
             learner = Learner.of(name, self._codes, self._seed)
+            if name == "forest":  # The whole one would take a fifth of a small run.
+                name = "small_forest"
+                learner.estimator.set_params(n_estimators=_FEW_TREES)
             costs[name] = Cost.of(held_out, learner, picks, n_draws)
         return costs
 
@@ -69,8 +74,8 @@ class Models:
 
 def model_title(name: str, *, is_number: bool) -> str:
     """Return what a report calls a model of `costs`."""
-    if name == "nn":
-        return "1-NN"
+    if name in _TITLES:
+        return _TITLES[name]
     return title_of(name, is_number=is_number) if name in MODELS else name
 
 

@@ -49,11 +49,6 @@ MODELS = {
         ("sklearn.ensemble.RandomForestClassifier", {"n_estimators": 50}),
         ("sklearn.ensemble.RandomForestRegressor", {"n_estimators": 50, "max_features": 0.5}),
     ),
-    "small_forest": NamedModel(
-        "Forest of 20 trees",
-        ("sklearn.ensemble.RandomForestClassifier", {"n_estimators": 20}),
-        ("sklearn.ensemble.RandomForestRegressor", {"n_estimators": 20, "max_features": 0.5}),
-    ),
     "boosting": NamedModel(
         "Gradient boosting",
         ("sklearn.ensemble.HistGradientBoostingClassifier", _BOOSTING),
