@@ -19,7 +19,7 @@ from handful.catalogue.loading import (
     load,
     nested_specs,
 )
-from handful.catalogue.variants import Variant
+from handful.catalogue.variants import FOR_EACH, Variant
 from handful.core.errors import InputError, unknown
 from handful.methods.models.table import MODELS, title_of
 
@@ -55,7 +55,18 @@ class Catalogue:
 
     def style(self, name: str) -> int:
         """Number a method, so that it keeps its colour and marker in every figure."""
+        method = self.method(name)
+        if (parent := method.extends) not in (None, name) and method.title:
+            name = parent if self.method(parent).title == method.title else name
         return self.method_names().index(name)
+
+    def is_users(self, specs: Iterable[Spec]) -> bool:
+        """Say whether any of these runs a file or a program of the user's."""
+        parts = [nested for spec in specs for nested in nested_specs(spec)]
+        ours = {method.import_path for method in self._our_methods.values()}
+        others = {part["import"] for part in parts} - ours
+        is_program = any("command" in part for part in parts)
+        return is_program or any(not path.startswith("handful.") for path in others)
 
     def wrapped(self, name: str) -> str | None:
         """Name the entry that a method passes on as its `selector`, unchanged."""
@@ -103,7 +114,7 @@ class Catalogue:
         if empty := [parameter for parameter, values in lists.items() if not values]:
             raise InputError(f"methods.{name}: {empty[0]} lists no values.")
         classifier = None
-        if method.tune:
+        if method.tune and method.tune_for != FOR_EACH:
             classifier_spec = self._spec(suited(method.tune_for))
             classifier = _with(classifier_spec, _grid(dict(_list_parameters(classifier_spec)))[0])
         # [[4, 8]] is how a real list is passed.

@@ -1,5 +1,5 @@
 # The catalogue of methods and feature sets. docs/configuration.md explains the keys.
-# A method's position in this list gives it its colour and marker.
+# A method's position in this list gives it its marker, and its colour where that is free.
 
 methods:
   # Selectors with a budget
@@ -102,7 +102,7 @@ methods:
   plcp:
     import: handful.PLCP
     title: PLCP
-    citation: our reconstruction of Huang, Liu, Ma and Lang, Neurocomputing, 2015
+    citation: Huang, Wang, Liu and Lang, ICME 2013, with our reconstruction of Huang, Liu, Ma and Lang, Neurocomputing, 2015
   lgc_balanced: {import: handful.LGC, params: {balance: true}, title: LGC (balanced)}
   lgc: {import: handful.LGC, title: LGC}
   gfhf: {import: handful.GFHF, title: GFHF}
@@ -192,6 +192,21 @@ methods:
     {extends: herding_network, params: {selector: {extends: moderate}}, title: Moderate (network)}
   network_pixels: {import: handful.datasets.features.pixels.NetworkPixels}
 
+  # Its first setting is `svm`, and wins a tie.
+  svm_tuned:
+    import: handful.methods.classifiers.svm.GaussianSVM
+    params: {C: [10, 1, 100], gamma: [1, 0.25, 3]}
+    tune: [C, gamma]
+    title: SVM
+  unit_rows: {import: sklearn.preprocessing.Normalizer}
+
+  # The settings of PLCP's conference paper
+  plcp_conference:
+    extends: plcp
+    params: {n_neighbors: 100, n_proxies: 40, alpha: 0.89, bandwidth: diameter, balance: false,
+             share_labels: false}
+    title: PLCP (conference)
+
 features:
   auto: [] # Whichever of the others suits the dataset.
   pixels: [pixels]
@@ -200,6 +215,7 @@ features:
   adaptive_pixels: [{extends: pixels, params: {unit_norm: false}}, unit_length]
   columns: [balance]
   standardised: [standardise]
+  unit_rows: [standardise, unit_rows]
   raw: [{extends: standardise, params: {scale: false}}]
   pca: [{extends: pixels, params: {unit_norm: false}}, pca]
   random_projection: [pixels, random_projection]

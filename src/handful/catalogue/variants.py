@@ -8,6 +8,8 @@ from typing import Any
 from handful.catalogue.entries import Method
 from handful.catalogue.loading import Spec
 
+FOR_EACH = "each"  # As `tune_for`: every classifier gets the setting that serves it best.
+
 
 @dataclass(frozen=True)
 class Variant:
@@ -41,6 +43,14 @@ class Variant:
             for one in self.candidates
         ]
         return replace(self, candidates=candidates, classifier=self.classifier and model["model"])
+
+    def settings(self) -> list[tuple[dict[str, Any], "Variant"]]:
+        """Return each choice that is measured as a method of its own; one, unless `FOR_EACH`."""
+        if self.method.tune_for != FOR_EACH:
+            return [({}, self)]
+        alone = ([{"choice": {}, "spec": one["spec"]}] for one in self.candidates)
+        variants = (replace(self, candidates=one, classifier=None) for one in alone)
+        return list(zip((one["choice"] for one in self.candidates), variants, strict=True))
 
     @property
     def recipe(self) -> dict[str, Any]:

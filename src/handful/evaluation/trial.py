@@ -13,6 +13,7 @@ from handful.core.types import Array, Floats, Indices, Mask
 
 UNFINISHED = "unfinished"  # The one status that is not stored: it says nothing of the method.
 LEFT_FOR_CLASSIFIERS = ("indices", "X_train", "y_train", "X_test")
+_MOST_VALIDATED = 5000
 
 
 @dataclass(frozen=True)
@@ -98,3 +99,16 @@ def evaluated_trial(trial: Trial, arrays: dict[str, Array]) -> Trial:
         trial.y_test,
         trial.seed,
     )
+
+
+def validation_trial(trial: Trial, arrays: dict[str, Array]) -> Trial | None:
+    """Return the same with the training rows that a selector left out as its test set.
+
+    None if the outcome is no selection, or if those are under a third: too few, and chosen oddly.
+    """
+    is_synthetic = {"X_train", "y_train"} <= arrays.keys() and "X_test" not in arrays
+    rest = np.setdiff1d(np.arange(len(trial.y)), arrays.get("indices", []))
+    if not (is_synthetic or "indices" in arrays) or 3 * len(rest) < len(trial.y):
+        return None
+    rest = rest[:: 1 + len(rest) // _MOST_VALIDATED]
+    return replace(evaluated_trial(trial, arrays), X_test=trial.X[rest], y_test=trial.y[rest])

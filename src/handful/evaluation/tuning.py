@@ -1,4 +1,4 @@
-"""Chooses among a method's settings by cross-validation inside the training set."""
+"""Chooses among a method's settings, on rows that are held out inside the training set."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -16,16 +16,18 @@ _FOLDS = 3
 
 
 def tune(
-    protocol: Protocol, candidates: Sequence[Callable[[], Any]], trial: Trial, classifier: Any
-) -> int:
-    """Return the index of the most accurate candidate; the first, in a tie.
+    protocol: Protocol,
+    candidates: Sequence[Callable[[], Any]],
+    trial: Trial,
+    classifier: Any,
+    held_out: Trial | None = None,
+) -> tuple[int, float]:
+    """Return the index and the score of the most accurate candidate; the first, in a tie.
 
-    `classifier` scores a method with no accuracy of its own, as a selector is.
+    `classifier` scores a method with no accuracy of its own, as a selector is. A `held_out` trial
+    takes the place of cross-validation.
     """
-    rng = np.random.RandomState(trial.seed)
-    copies = find_copies(trial.X, trial.strata).groups
-    splits = draw_folds(trial.strata, _FOLDS, rng, trial.groups, copies=copies)
-    folds = [trial.within(train, test) for train, test in splits if len(test)]
+    folds = [held_out] if held_out else _folds(trial)
     metric = "r2" if trial.is_number else "accuracy"
 
     def accuracy(estimator: Any, fold: Trial) -> float:
@@ -35,4 +37,12 @@ def tune(
         return outcome.measures[metric]
 
     means = [float(np.mean([accuracy(build(), fold) for fold in folds])) for build in candidates]
-    return highest(np.array(means))
+    best = highest(np.array(means))
+    return best, means[best]
+
+
+def _folds(trial: Trial) -> list[Trial]:
+    rng = np.random.RandomState(trial.seed)
+    copies = find_copies(trial.X, trial.strata).groups
+    splits = draw_folds(trial.strata, _FOLDS, rng, trial.groups, copies=copies)
+    return [trial.within(train, test) for train, test in splits if len(test)]

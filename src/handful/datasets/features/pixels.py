@@ -22,16 +22,18 @@ def grey(images: Array) -> Array:
     return images @ _LUMINANCE if images.ndim == 4 else images
 
 
-def resize(images: Array, shape: Sequence[int]) -> Array:
-    """Return images given as fractions at a new height and width, without aliasing."""
+def resize(images: Array, shape: Sequence[int], *, antialias: bool = True) -> Array:
+    """Return images given as fractions at a new height and width."""
     height, width = shape
     if images.shape[1:3] == (height, width):
         return images
     if images.ndim == 4:
-        return np.stack([resize(images[..., channel], shape) for channel in range(3)], axis=3)
+        planes = (images[..., channel] for channel in range(3))
+        return np.stack([resize(plane, shape, antialias=antialias) for plane in planes], axis=3)
+    how = Image.Resampling.BILINEAR if antialias else Image.Resampling.NEAREST
     resized = np.empty((len(images), height, width), dtype=np.float32)
     for target, image in zip(resized, images.astype(np.float32), strict=True):
-        smaller = Image.fromarray(image).resize((width, height), Image.Resampling.BILINEAR)
+        smaller = Image.fromarray(image).resize((width, height), how)
         target[...] = np.asarray(smaller)
     return resized
 
@@ -68,6 +70,8 @@ class Pixels(ImageStep):
         Otherwise shrink larger images to about this many pixels.
     remove_mean, unit_norm : bool
         Subtract each image's mean; scale it to length one.
+    antialias : bool
+        Shrink by averaging; or else by taking single pixels, as some published protocols do.
     """
 
     def __init__(
@@ -76,16 +80,19 @@ class Pixels(ImageStep):
         max_pixels: int | None = 1024,
         remove_mean: bool = False,
         unit_norm: bool = True,
+        antialias: bool = True,
     ) -> None:
         self.shape = shape
         self.max_pixels = max_pixels
         self.remove_mean = remove_mean
         self.unit_norm = unit_norm
+        self.antialias = antialias
 
     def _transform(self, images: Array) -> Array:
         sides = np.array(images.shape[1:3])
         scale = min(1, np.sqrt((self.max_pixels or np.inf) / sides.prod()))
-        images = resize(images, self.shape or np.ceil(scale * sides).astype(int).tolist())
+        shape = self.shape or np.ceil(scale * sides).astype(int).tolist()
+        images = resize(images, shape, antialias=self.antialias)
         rows = images.reshape(len(images), np.prod(images.shape[1:])).astype(np.float64)
         if self.remove_mean:
             rows -= rows.mean(axis=1, keepdims=True)

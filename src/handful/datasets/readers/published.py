@@ -2,9 +2,11 @@
 
 import gzip
 import tarfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from PIL import Image
 
 from handful.core.types import Array
@@ -55,3 +57,28 @@ def read_textures(*paths: Path, n_train: int, n_test: int, side: int = 12) -> Da
 
     left, right = np.array_split(textures, 2, axis=2)
     return patches(left, n_train).with_test_set(patches(right, n_test))
+
+
+def read_mfeat(path: Path) -> Dataset:
+    """Its header numbers the columns, and names the label's 0 again."""
+    rows = np.loadtxt(path, delimiter=",", skiprows=1)
+    return Dataset.of(rows[:, :-1], rows[:, -1].astype(int))
+
+
+def read_mice(path: Path) -> Dataset:
+    """Keep the proteins, since the other columns spell the class. Row 309_1 is of mouse 309."""
+    table = pd.read_csv(path)
+    dataset = Dataset.of(table.filter(regex="_N$").to_numpy(), table["class"].to_numpy(str))
+    return replace(dataset, groups=table.MouseID.str.partition("_")[0].to_numpy(str))
+
+
+def read_semeion(path: Path) -> Dataset:
+    """Each row is 256 pixels, then a bit for each class."""
+    rows = np.loadtxt(path)
+    return Dataset.of(rows[:, :256].reshape(-1, 16, 16), rows[:, 256:].argmax(axis=1))
+
+
+def read_yeast(path: Path) -> Dataset:
+    """Its rows are the original's, without the commas that ARFF asks for."""
+    rows = pd.read_csv(path, sep=r"\s+", comment="@", header=None).to_numpy()
+    return Dataset.of(rows[:, 1:-1].astype(float), rows[:, -1].astype(str))

@@ -15,6 +15,8 @@ class Task:
     is_evaluated : whether the study's classifiers then train on the outcome
     always : methods that take part even if the configuration leaves them out
     only_headline : whether it runs at the headline budget alone
+    takes_scalings : whether its selectors also choose in the study's `scalings`
+    crosses_models : whether every classifier judges the picks that a wrapper made for each
     """
 
     protocol: str
@@ -22,6 +24,8 @@ class Task:
     is_evaluated: bool = False
     always: tuple[str, ...] = ()
     only_headline: bool = False
+    takes_scalings: bool = False
+    crosses_models: bool = False
 
 
 @dataclass(frozen=True)

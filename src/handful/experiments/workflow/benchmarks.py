@@ -57,19 +57,26 @@ class BenchmarkPlanner:
         rows = training_rows(rule, list(splits.values()), summary)
         folder = f"{self.folder}/{cells.study}/{benchmark.label}"
 
-        entries, jobs, steps, feature_sets = list[Entry](), list[Job](), {}, []
-        for name in dict.fromkeys(benchmark.features):
-            features = plan_features(
+        sets = {
+            name: plan_features(
                 benchmark.dataset, name, summary, splitting, list(splits), self.catalogue
             )
-            trials, is_number = list(features["trials"]), summary["target"] == "number"
-            own = list(cells.entries(benchmark, name, trials, is_number=is_number))
+            for name in (*benchmark.features, *cells.lineup(benchmark, "scalings"))
+        }
+        entries, jobs, wanted = list[Entry](), list[Job](), list[str]()
+        for name in dict.fromkeys(benchmark.features):
+            scalings = cells.lineup(benchmark, "scalings")
+            used = [name, *(s for s in scalings if sets[s]["steps"] != sets[name]["steps"])]
+            trials = {one: list(sets[one]["trials"]) for one in used}
+            own = list(cells.entries(benchmark, trials, is_number=summary["target"] == "number"))
             dealt = enumerate(batches([entry["cell"] for entry in own], rows), start=1)
             its_jobs = [j for n, batch in dealt for j in self._jobs(f"{folder}/{name}/{n}", batch)]
             # Features are large, and may be deleted once everything on them has been measured.
             if not all(job.is_done for job in its_jobs):
-                feature_sets.append(features)
-            entries, jobs, steps[name] = entries + own, jobs + its_jobs, features["steps"]
+                wanted += used
+            entries, jobs = entries + own, jobs + its_jobs
+        feature_sets = [sets[name] for name in dict.fromkeys(wanted)]
+        steps = {name: features["steps"] for name, features in sets.items()}
 
         needs = [self.readings.job(name).flag for name in benchmark.sources]
         worklist = Trials(

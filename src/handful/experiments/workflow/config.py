@@ -56,10 +56,15 @@ class Lineup(Strict):
     detectors: list[Name] = []
     selectors: list[Name] = []
     online: list[Name] = []
+    unranked: list[Name] = []
+    transfer: list[Name] = []
     classifiers: list[Name] = []
+    scalings: list[Name] = []
+    headline_only: list[Name] = []
 
 
-TASK_LISTS = [name for name in Lineup.model_fields if name != "classifiers"]
+OTHER_LISTS = ("classifiers", "scalings", "headline_only")
+TASK_LISTS = [name for name in Lineup.model_fields if name not in OTHER_LISTS]
 
 
 class Benchmark(Lineup):

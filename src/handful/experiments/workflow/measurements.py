@@ -24,7 +24,8 @@ class Cell(TypedDict):
     """One method on one dataset's trials, under one feature set.
 
     `key` covers the protocol, the method and their code. A trial is a file of features, whose name
-    covers the data, the split and the feature steps.
+    covers the data, the split and the feature steps. `judged_on` has the trials that classifiers
+    see: the same splits, in other features if the method chooses in another scaling.
     """
 
     folder: str
@@ -34,6 +35,7 @@ class Cell(TypedDict):
     budget_parameter: str | None
     budgets: list[Any]
     trials: list[str]
+    judged_on: list[str]
     classifiers: list[Classifier]
 
 
@@ -41,6 +43,15 @@ class Fit(NamedTuple):
     cell: Cell
     trial: str
     budget: int | float | None
+
+    @property
+    def split(self) -> int:
+        """Its place among the cell's trials."""
+        return self.cell["trials"].index(self.trial)
+
+    @property
+    def judged_on(self) -> str:
+        return self.cell["judged_on"][self.split]
 
     @property
     def path(self) -> Path:
@@ -89,7 +100,7 @@ def scores_of(fit: Fit) -> Iterator[Score]:
     stat = fit.path.stat()
     left = _left_by(fit.path, (stat.st_ino, stat.st_mtime_ns))
     for classifier in fit.cell["classifiers"] if left else ():
-        key = digest([fit.trial, left, classifier["key"]])
+        key = digest([fit.judged_on, left, classifier["key"]])
         yield Score(fit, classifier, fit.path.with_name(f"{classifier['entry']}-{key}.scores.npz"))
 
 

@@ -12,7 +12,7 @@ from handful.datasets.readers.folders import content_digest
 from handful.experiments.reporting.schema import tables_in
 from handful.experiments.studies.registry import STUDIES, section_path
 from handful.experiments.workflow.benchmarks import BenchmarkPlan
-from handful.experiments.workflow.config import TASK_LISTS, Config
+from handful.experiments.workflow.config import OTHER_LISTS, TASK_LISTS, Config
 from handful.experiments.workflow.fingerprints import code_digest, files_of
 from handful.experiments.workflow.hashing import digest
 from handful.experiments.workflow.ledger import post_report
@@ -133,11 +133,11 @@ class ReportPlanner:
             settings, datasets = getattr(config, study), []
             for benchmark in settings.datasets:
                 # A list that a benchmark leaves out is the study's, which [] would not be.
-                inherited = {*TASK_LISTS, "classifiers"} - benchmark.model_fields_set
+                inherited = {*TASK_LISTS, *OTHER_LISTS} - benchmark.model_fields_set
                 own = benchmark.model_dump(exclude={*inherited, "split"}, exclude_none=True)
                 rule = rule_of(study, benchmark).model_dump(exclude_none=True)
                 datasets.append(own | {"split": rule})
-            used = {*STUDIES[study].tasks, "classifiers", "control"}
+            used = {*STUDIES[study].tasks, *OTHER_LISTS, "control"}
             resolved[study] = settings.model_dump(include=used) | {"datasets": datasets}
         return resolved
 

@@ -82,9 +82,13 @@ class Batch(TypedDict):
 
 
 class Entry(TypedDict):
-    """A cell, with what the tidy table says about it."""
+    """A cell, with what the tidy table says about it.
+
+    Entries with a `choice` are the settings of one method, of which the table keeps the best.
+    """
 
     cell: Cell
+    choice: dict[str, Any]
     columns: dict[str, Any]
     classifier_titles: dict[str, str]
 

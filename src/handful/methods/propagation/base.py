@@ -143,7 +143,7 @@ class Propagator(ClassifierMixin, BaseEstimator, ABC):
 def check_balance(balance: Any) -> None:
     """Refuse what `balanced` does not take."""
     if not isinstance(balance, bool):
-        check_choice("balance, unless it is True or False,", balance, ("auto",))
+        check_choice("balance, unless it is True or False,", balance, ("auto", "counts"))
 
 
 def balanced(scores: Floats, y: Indices, balance: bool | str) -> Floats:
@@ -151,6 +151,7 @@ def balanced(scores: Floats, y: Indices, balance: bool | str) -> Floats:
 
     If the counts of the labels show that (by a chi-squared test), the totals follow the counts.
     If one class wins most samples even when balanced, the scores are left alone.
+    Under "counts" the totals always follow the counts, plus one: class-mass normalisation.
     """
     if not balance:
         return scores
@@ -158,6 +159,8 @@ def balanced(scores: Floats, y: Indices, balance: bool | str) -> Floats:
     equal = scores / np.where(masses > 0, masses, 1)
     counts = np.bincount(y[y >= 0], minlength=scores.shape[1])
     present = counts[counts > 0]
+    if balance == "counts":
+        return equal * (counts + 1)
     if balance != "auto" or len(present) < 2:
         return equal
     surprise = ((present - present.mean()) ** 2).sum() / present.mean()

@@ -10,19 +10,28 @@ from handful.core.checks import check_between
 from handful.core.types import Floats, Mask
 from handful.methods.propagation.base import Propagator, balanced, check_balance
 from handful.methods.propagation.diffusion import SparseDiffusion
-from handful.methods.propagation.graph import adjacency, bandwidth_of, neighbours_in, solve_columns
+from handful.methods.propagation.graph import (
+    adjacency,
+    check_bandwidth,
+    chosen_bandwidth,
+    neighbours_in,
+    solve_columns,
+)
 
 _LEAK = 1e-6
 
 
 class _WholeGraph(Propagator):
+    bandwidth: float | str | None = None
+
     def __init__(self, unlabelled: Any = -1, n_neighbors: int = 10) -> None:
         self.unlabelled = unlabelled
         self.n_neighbors = n_neighbors
 
     def _fit(self) -> None:
         neighbours, gaps = neighbours_in(self._store.offsets, self.n_neighbors)
-        self.bandwidth_, labelled = bandwidth_of(gaps), self._y >= 0
+        self.bandwidth_ = chosen_bandwidth(self.bandwidth, self._store.offsets, gaps)
+        labelled = self._y >= 0
         self._spread = np.eye(len(self._labels))[self._y] * labelled[:, None]
         if not labelled.all():
             weights = adjacency(neighbours, gaps, self.bandwidth_)
@@ -52,6 +61,10 @@ class GFHF(_WholeGraph):
         suits text labels or a real class -1.
     n_neighbors : int
         Each sample's edges in the graph, and the known samples that `predict` averages.
+    balance : "auto", "counts" or bool
+        As in `LGC`. "counts" is class-mass normalisation.
+    bandwidth : float, "diameter" or None
+        As in `PLCP`.
 
     Attributes
     ----------
@@ -79,10 +92,27 @@ class GFHF(_WholeGraph):
     [0, 0, 0, 0, 1, 1, 1, 1]
     """
 
+    def __init__(
+        self,
+        unlabelled: Any = -1,
+        n_neighbors: int = 10,
+        balance: bool | str = False,
+        bandwidth: float | str | None = None,
+    ) -> None:
+        self.unlabelled = unlabelled
+        self.n_neighbors = n_neighbors
+        self.balance = balance
+        self.bandwidth = bandwidth
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        check_balance(self.balance)
+        check_bandwidth(self.bandwidth)
+
     def _propagate(self, weights: sparse.csr_array, given: Floats, labelled: Mask) -> Floats:
-        free, scores = np.flatnonzero(~labelled), given.copy()
+        free, scores = np.flatnonzero(~labelled), np.zeros_like(given)
         scores[free] = solve_columns(_laplacian(weights)[free][:, free], (weights @ given)[free])
-        return scores
+        return balanced(scores, self._y, self.balance)
 
 
 class LGC(_WholeGraph):
@@ -99,9 +129,11 @@ class LGC(_WholeGraph):
         Each sample's edges in the graph, and the known samples that `predict` averages.
     alpha : float
         Above 0 and below 1; the nearer to 1, the farther labels travel.
-    balance : "auto" or bool
+    balance : "auto", "counts" or bool
         True gives every class the same total score. "auto" does unless the labels or the graph show
-        that the classes are very unequal.
+        that the classes are very unequal. "counts" always follows the counts of the labels.
+    bandwidth : float, "diameter" or None
+        As in `PLCP`.
 
     Attributes
     ----------
@@ -135,16 +167,19 @@ class LGC(_WholeGraph):
         n_neighbors: int = 10,
         alpha: float = 0.99,
         balance: bool | str = False,
+        bandwidth: float | str | None = None,
     ) -> None:
         self.unlabelled = unlabelled
         self.n_neighbors = n_neighbors
         self.alpha = alpha
         self.balance = balance
+        self.bandwidth = bandwidth
 
     def _check_parameters(self) -> None:
         super()._check_parameters()
         check_between("alpha", self.alpha, 0, 0.999999)
         check_balance(self.balance)
+        check_bandwidth(self.bandwidth)
 
     def _propagate(self, weights: sparse.csr_array, given: Floats, labelled: Mask) -> Floats:
         scores = SparseDiffusion(weights, given, self.alpha).scores

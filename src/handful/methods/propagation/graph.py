@@ -8,6 +8,9 @@ from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 from sklearn.exceptions import ConvergenceWarning
 
+from handful.core.blocks import row_blocks
+from handful.core.checks import check_between
+from handful.core.distances import DistancesTo
 from handful.core.graph import EXACT_ROWS, neighbour_graph
 from handful.core.neighbours import nearest_others
 from handful.core.threads import in_parallel, single_threaded
@@ -30,6 +33,20 @@ def bandwidth_of(distances: Floats) -> float:
     """Return a quarter of the mean squared distance to the last neighbour that there is."""
     farthest = np.max(distances, axis=1, where=np.isfinite(distances), initial=0)
     return float(farthest.mean()) / 4 if farthest.any() else 1.0
+
+
+def check_bandwidth(bandwidth: float | str | None) -> None:
+    """Refuse what `chosen_bandwidth` does not take."""
+    if bandwidth not in (None, "diameter"):
+        check_between('bandwidth, unless it is "diameter",', bandwidth, 0)
+
+
+def chosen_bandwidth(asked: float | str | None, X: Floats, distances: Floats) -> float:
+    """Return theta. For "diameter", the Gaussian's sigma is the largest distance within `X`."""
+    if asked != "diameter":
+        return float(asked or bandwidth_of(distances))
+    to_all = DistancesTo(X)
+    return 2 * max(float(to_all(X[rows]).max()) for rows in row_blocks(len(X), len(X))) or 1.0
 
 
 def edge_weights(distances: Floats, bandwidth: float) -> Floats:

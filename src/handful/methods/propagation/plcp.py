@@ -1,4 +1,4 @@
-"""PLCP (Huang, Liu, Ma and Lang 2015), as we reconstruct it."""
+"""PLCP (Huang, Wang, Liu and Lang 2013; Huang, Liu, Ma and Lang 2015)."""
 
 from collections.abc import Sequence
 from typing import Any, Self
@@ -13,7 +13,14 @@ from handful.core.progress import tracked
 from handful.core.types import Floats, Indices
 from handful.methods.propagation.base import Propagator, balanced, check_balance
 from handful.methods.propagation.diffusion import DenseDiffusion, SparseDiffusion
-from handful.methods.propagation.graph import adjacency, bandwidth_of, neighbours_in, shares
+from handful.methods.propagation.graph import (
+    adjacency,
+    check_bandwidth,
+    chosen_bandwidth,
+    edge_weights,
+    neighbours_in,
+    shares,
+)
 from handful.methods.propagation.store import admit, smallest
 
 _ROUGH = 1e-6  # Enough for an estimate of accuracy.
@@ -38,14 +45,18 @@ class PLCP(Propagator):
         How many of its nearest pool members each labelled sample passes its label to.
     alpha : float
         Above 0 and below 1; the nearer to 1, the farther labels travel.
-    bandwidth : float or None
-        The Gaussian's theta, in squared distance. By default from the pool at `fit`.
-    balance : "auto" or bool
+    bandwidth : float, "diameter" or None
+        The Gaussian's theta, in squared distance. By default from the pool's neighbours at `fit`;
+        "diameter" is twice its largest squared distance, as in the conference paper.
+    balance : "auto", "counts" or bool
         True gives every class the same total score. "auto" does unless the labels or the graph show
-        that the classes are very unequal.
+        that the classes are very unequal. "counts" always follows the counts of the labels.
     form : {"auto", "dense", "sparse"}
         Dense updates are quickest, but hold `n_pool^2` numbers; "auto" is dense up to a pool of
         4,000.
+    share_labels : bool
+        Each label sends one unit in all. If False it sends each proxy its Gaussian weight, as in
+        the conference paper.
 
     Attributes
     ----------
@@ -64,9 +75,10 @@ class PLCP(Propagator):
 
     References
     ----------
-    Our reconstruction of Huang, Liu, Ma and Lang, Online semi-supervised annotation via proxy-based
-    local consistency propagation, Neurocomputing, 2015. We had only its opening pages. The
-    balancing and the sparse form are ours.
+    The method and the update by labels are from Huang, Wang, Liu and Lang, Efficient
+    semi-supervised annotation with proxy-based local consistency propagation, ICME 2013. The update
+    by unlabelled samples is our reconstruction of Huang, Liu, Ma and Lang, Neurocomputing, 2015, of
+    which we had only the opening pages. The defaults, the balancing and the sparse form are ours.
 
     Examples
     --------
@@ -84,9 +96,10 @@ class PLCP(Propagator):
         n_neighbors: int = 10,
         n_proxies: int = 5,
         alpha: float = 0.99,
-        bandwidth: float | None = None,
+        bandwidth: float | str | None = None,
         balance: bool | str = "auto",
         form: str = "auto",
+        share_labels: bool = True,
     ) -> None:
         self.unlabelled = unlabelled
         self.n_neighbors = n_neighbors
@@ -95,13 +108,13 @@ class PLCP(Propagator):
         self.bandwidth = bandwidth
         self.balance = balance
         self.form = form
+        self.share_labels = share_labels
 
     def _check_parameters(self) -> None:
         super()._check_parameters()
         check_count("n_proxies", self.n_proxies)
         check_between("alpha", self.alpha, 0, 0.999999)
-        if self.bandwidth is not None:
-            check_between("bandwidth", self.bandwidth, 0)
+        check_bandwidth(self.bandwidth)
         check_balance(self.balance)
         check_choice("form", self.form, ("auto", "dense", "sparse"))
 
@@ -114,11 +127,11 @@ class PLCP(Propagator):
         X, self._givers = self._store.offsets, np.flatnonzero(self._y >= 0)
         self._diffusion: DenseDiffusion | SparseDiffusion | None = None
         if len(self._pool) < 2:  # No graph: samples take after their nearest labelled ones.
-            self.bandwidth_ = self.bandwidth or bandwidth_of(nearest_others(X, 1)[1])
+            self.bandwidth_ = chosen_bandwidth(self.bandwidth, X, nearest_others(X, 1)[1])
             return
         pool = X[self._pool]
         self._neighbours, self._gaps = neighbours_in(pool, min(self.n_neighbors, len(pool) - 1))
-        self.bandwidth_ = self.bandwidth or bandwidth_of(self._gaps)
+        self.bandwidth_ = chosen_bandwidth(self.bandwidth, pool, self._gaps)
         n_proxies = min(self.n_proxies, len(pool))
         self._proxies, self._proxy_gaps = nearest(X[self._givers], pool, n_proxies)
         self._solve()
@@ -139,7 +152,8 @@ class PLCP(Propagator):
         """Return the proxies of some of the labelled samples, and what each receives by class."""
         rows, indices = np.unique(self._proxies[givers], return_inverse=True)
         amounts = np.zeros((len(rows), len(self._labels)))
-        received = shares(self._proxy_gaps[givers], self.bandwidth_)
+        weigh = shares if self.share_labels else edge_weights
+        received = weigh(self._proxy_gaps[givers], self.bandwidth_)
         np.add.at(amounts, (indices, self._y[self._givers[givers], None]), received)
         return rows, amounts
 

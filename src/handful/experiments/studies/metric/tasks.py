@@ -6,6 +6,7 @@ from handful.experiments.studies.study import Study, Task
 METRIC = Study(
     {
         "methods": Task("metric.protocol.learn"),
+        "unranked": Task("metric.protocol.learn"),
         "judged": Task("metric.protocol.represent", is_evaluated=True),
         "selectors": SELECT,
     },

@@ -63,8 +63,10 @@ class Measurer:
             self._measure(calls.values(), _store_fit, first)
 
     def evaluate(self) -> None:
-        missing = sorted(missing_scores(self.batch["cells"]), key=lambda score: score.fit.trial)
-        calls = [(s, ("score", s.classifier["recipe"], s.fit.trial, s.fit.path)) for s in missing]
+        missing = sorted(missing_scores(self.batch["cells"]), key=lambda score: score.fit.judged_on)
+        calls = [
+            (s, ("score", s.classifier["recipe"], s.fit.judged_on, s.fit.path)) for s in missing
+        ]
         with worker(self._threads_each) as first:
             self._measure(calls, _store_score, first)
 
@@ -150,7 +152,7 @@ def _store_fit(fit: Fit, outcome: Outcome) -> None:
 
 
 def _store_score(score: Score, outcome: Outcome) -> None:
-    name, trial = score.classifier["name"], score.fit.trial
+    name, trial = score.classifier["name"], score.fit.judged_on
     about = {
         "trials": trial,
         "fits": score.fit.path,

@@ -18,7 +18,7 @@ from sklearn.exceptions import ConvergenceWarning
 from handful.catalogue.loading import Spec, build, load
 from handful.core.budget import budget_parameter
 from handful.core.errors import CircumstanceError, NotApplicableError
-from handful.evaluation.trial import UNFINISHED, Outcome, Trial, evaluated_trial
+from handful.evaluation.trial import UNFINISHED, Outcome, Trial, evaluated_trial, validation_trial
 from handful.experiments.workflow.storage import load_result
 
 # Loaded by name, so that only the results that use them depend on their code.
@@ -42,8 +42,17 @@ def fit(
 
 
 def score(recipe: Mapping[str, Any], trial: str, fitted: Path) -> Outcome:
-    left = deepcopy(evaluated_trial(_trial(trial), load_result(fitted).arrays(0)))
-    return _attempt(partial(_run, _CLASSIFY, recipe, left, {}))
+    fit, whole = load_result(fitted), _trial(trial)
+    arrays = fit.arrays(0)
+    if fit.about["trials"] != trial and "indices" not in arrays:
+        return Outcome.failure("not applicable", "Synthetic samples have no other scaling.")
+    left = deepcopy(evaluated_trial(whole, arrays))
+    held_out = deepcopy(validation_trial(whole, arrays)) if _is_validated(recipe) else None
+    return _attempt(partial(_run, _CLASSIFY, recipe, left, {}, held_out))
+
+
+def _is_validated(recipe: Mapping[str, Any]) -> bool:
+    return len(recipe["candidates"]) > 1 or "compares_picks" in recipe
 
 
 @lru_cache(maxsize=1)
@@ -56,7 +65,11 @@ def _trial(path: str) -> Trial:
 
 
 def _run(
-    protocol: str, recipe: Mapping[str, Any], trial: Trial, settings: Mapping[str, Any]
+    protocol: str,
+    recipe: Mapping[str, Any],
+    trial: Trial,
+    settings: Mapping[str, Any],
+    held_out: Trial | None = None,
 ) -> Outcome:
     """Tune the method if it has several candidates. `settings` are the study's, as a budget is."""
 
@@ -69,11 +82,12 @@ def _run(
     random.seed(trial.seed)
     run, candidates, tuning, best = load(protocol), recipe["candidates"], Outcome(), 0
     makers = [partial(make, candidate["spec"]) for candidate in candidates]
-    if len(candidates) > 1:
-        tune, classifier = load(_TUNE), build(recipe["classifier"], trial.seed)
+    if _is_validated(recipe):
+        tune, judge = load(_TUNE), recipe["classifier"] and build(recipe["classifier"], trial.seed)
         # The warnings of candidates that lost, and of their judge, are not the method's.
         with tuning.timing("tuning_seconds"), warnings.catch_warnings(action="ignore"):
-            best = tune(run, makers, trial, classifier)
+            best, tuning.measures["validation"] = tune(run, makers, trial, judge, held_out)
+    if len(candidates) > 1:
         tuning.measures["tuned"] = json.dumps(candidates[best]["choice"])
     outcome = run(makers[best](), trial)
     outcome.measures |= tuning.measures

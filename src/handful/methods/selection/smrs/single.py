@@ -5,8 +5,8 @@ import numpy as np
 from handful.core.blocks import row_blocks
 from handful.core.budget import Budget
 from handful.core.checks import check_between
-from handful.core.ties import descending
-from handful.core.types import Floats, Indices
+from handful.core.ties import ascending, descending
+from handful.core.types import Floats, Indices, Mask
 from handful.methods.selection.base import BudgetedSelector, Pool
 from handful.methods.selection.smrs.problem import Coding, Problem
 from handful.methods.selection.smrs.solver import Solver
@@ -34,6 +34,9 @@ class SMRS(BudgetedSelector):
     max_iter : int
         The most passes that "newton" makes over the samples. Reaching it short of `tol` gives a
         `ConvergenceWarning`.
+    thinning : float or None
+        Let each representative, from the best down, demote its nearest lower ones: as many as
+        make up this share of its distances to all of them. The authors' code has 0.05.
 
     Attributes
     ----------
@@ -63,6 +66,7 @@ class SMRS(BudgetedSelector):
         solver: str = "newton",
         tol: float = 1e-6,
         max_iter: int = 100,
+        thinning: float | None = None,
     ) -> None:
         self.budget = budget
         self.alpha = alpha
@@ -70,12 +74,15 @@ class SMRS(BudgetedSelector):
         self.solver = solver
         self.tol = tol
         self.max_iter = max_iter
+        self.thinning = thinning
 
     def _check_parameters(self) -> None:
         super()._check_parameters()
         check_between("alpha", self.alpha, 0)
         if self.max_row_sparsity is not None:
             check_between("max_row_sparsity", self.max_row_sparsity, 0, 1)
+        if self.thinning is not None:
+            check_between("thinning", self.thinning, 0, 1)
         self._solver = Solver(self.solver, self.tol, self.max_iter)
 
     def _choose(self, pool: Pool, count: int) -> Indices:
@@ -87,7 +94,24 @@ class SMRS(BudgetedSelector):
             outliers = solution.coding.support[order[sparsity[order] > self.max_row_sparsity]]
             self.rejected_.update(dict.fromkeys(pool.rows[outliers].tolist(), "sparse row"))
             ranking = ranking[~np.isin(ranking, outliers)]
+        if self.thinning is not None:
+            leaders = ranking[solution.weights[ranking] > 0]
+            is_demoted = np.isin(ranking, leaders[near_a_better(pool.X[leaders], self.thinning)])
+            ranking = ranking[np.argsort(is_demoted, kind="stable")]
         return ranking[:count]
+
+
+def near_a_better(ranked: Floats, share: float) -> Mask:
+    """Mark the rows that are among the nearest of an earlier row, which is itself unmarked."""
+    is_marked = np.zeros(len(ranked), dtype=bool)
+    for row, sample in enumerate(ranked):
+        if not is_marked[row]:
+            distances = np.linalg.norm(ranked - sample, axis=1)
+            order = ascending(distances)
+            nearer = np.cumsum(distances[order]) - distances[order]
+            near = order[nearer < share * distances.sum()]
+            is_marked[near[near > row]] = True
+    return is_marked
 
 
 def row_sparsity(coding: Coding) -> Floats:

@@ -29,7 +29,10 @@ _MODULES = {
     "subspace": ("handful.methods.classifiers.subspace",),
     "sparse": ("handful.methods.classifiers.sparse",),
     "linear": ("sklearn.linear_model",),
-    "kernel": ("sklearn.svm", "sklearn.kernel_ridge", "sklearn.gaussian_process"),
+    "kernel": (
+        *("sklearn.svm", "sklearn.kernel_ridge", "sklearn.gaussian_process"),
+        "handful.methods.classifiers.svm",
+    ),
     "network": ("sklearn.neural_network",),
     "trees": (
         *("sklearn.tree", "sklearn.ensemble._forest", "sklearn.ensemble._gb"),
