@@ -53,8 +53,9 @@ methods:
   poisson_tuned: {extends: poisson, title: Poisson, params: {n_neighbors: *edges}, tune: [n_neighbors]}
 
 selection:
-  methods: [tailored, margin, dsmrs_tuned, kmedoids, smrs_tuned, rrqr, facility_location, herding, rmhc]
-  headline_only: [smrs_tuned, rrqr, facility_location, herding, rmhc]
+  methods: [tailored, margin, dsmrs_tuned, kmedoids, smrs_tuned, rrqr, kmeans_nearest,
+            facility_location, herding, kcenter, random_columns]
+  headline_only: [smrs_tuned, rrqr, kmeans_nearest, kcenter, random_columns, rmhc]
   classifiers: [nn, ns, src, svm_tuned, logistic, forest]
   scalings: [unit_rows]
   control: tailored
@@ -64,6 +65,7 @@ selection:
         suite: the unseen suite
         split: {share: 0.7, max_train: 2000, max_test: 1000, repeats: 5}
         budgets: [0.01, 0.03, 0.1]
+        also: [rmhc]
         transfer: [tailored]
     - {dataset: dermatology, <<: *unseen}
     - {dataset: dry_bean, <<: *unseen}
@@ -84,9 +86,8 @@ selection:
         suite: the papers' image sets
         features: [pixels]
         scalings: [raw_pixels]
-        methods: [tailored, margin, dsmrs_tuned, kmedoids, smrs_tuned, rrqr, facility_location, herding]
         classifiers: [nn, ns, src, svm_tuned]
-        unranked: &variants [dsmrs, dsmrs_kernel, dsmrs_literal, smrs]
+        unranked: [dsmrs, dsmrs_kernel, dsmrs_literal, smrs]
     - {dataset: yaleb, split: {per_class: 51, repeats: 5}, budgets: [7], <<: *images}
     - dataset: coil20
       split: {per_class: 48, repeats: 5}
