@@ -50,9 +50,8 @@ wildcard_constraints:
 plan, studies = None, []
 if workflow.is_main_process:
     try:
-        plan = Plan(
-            config, workflow.config_settings.configfiles, workflow.resource_settings.cores or 1
-        )
+        given, cores = workflow.config_settings, workflow.resource_settings.cores or 1
+        plan = Plan(config, given.configfiles, cores, given.overwrite_config)
         plan.post()
     except InputError as error:
         sys.exit(f"Error: {error}")

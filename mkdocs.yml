@@ -43,6 +43,9 @@ validation:
 
 nav:
   - README.md
+  - Tutorials:
+      - docs/tutorials/own-data.md
+      - docs/tutorials/benchmark.md
   - Your own data:
       - docs/files.md
       - docs/audit.md

@@ -1,7 +1,7 @@
 """python -m benchmarks.promises
 
 Checks what `select` reports against test sets that it never saw, and stores each check in
-reports/published/tailoring/promises.csv.
+reports/published/quality/promises.csv.
 """
 
 from concurrent.futures import ProcessPoolExecutor
@@ -21,7 +21,7 @@ from handful.evaluation.splits import draw_splits
 from handful.methods.models.learner import Learner
 from handful.rendering.spreadsheets import write_csv
 
-_FILE = Path(__file__).parents[1] / "reports" / "published" / "tailoring" / "promises.csv"
+_FILE = Path(__file__).parents[1] / "reports" / "published" / "quality" / "promises.csv"
 _MODELS = {
     "adult_test": "boosting",
     "bank_marketing": "logistic",

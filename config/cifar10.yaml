@@ -10,7 +10,7 @@ selection:
   datasets:
     - dataset: cifar10
       features: [pixels, hog, embeddings]
-      split: {per_class: 100, max_test: 500}
+      split: {per_class: 100, max_test: 500, repeats: 5}
       budgets: [2, 5, 20]
 
 metric:
@@ -18,12 +18,12 @@ metric:
   judged: [mgml, euclidean]
   selectors: []
   datasets:
-    - {dataset: cifar10, features: [hog], split: {per_class: 150, max_test: 1000}}
+    - {dataset: cifar10, features: [hog], split: {per_class: 150, max_test: 1000, repeats: 3}}
 
 propagation:
   methods: [plcp, lgc_balanced, lgc, gfhf, poisson, label_spreading, labelled_nn]
   datasets:
     - dataset: cifar10
       features: [hog, embeddings]
-      split: {per_class: 100, max_test: 500}
+      split: {per_class: 100, max_test: 500, repeats: 3}
       budgets: [1, 3, 10]

@@ -19,6 +19,7 @@ selection:
       budgets: [3, 8]
       methods: [tailored, rmhc, margin]
       classifiers: [logistic, forest]
+      transfer: [tailored]
 
 outliers:
   methods: [dsmrs, smrs, screened_smrs]

@@ -16,13 +16,16 @@ studies: [selection]
 # Your own methods, and variants of ours. A list is swept, unless `tune` names it.
 # methods:
 #   my_selector: {import: "my_selector.py:MySelector", title: Mine}
-#   dsmrs_tuned: {extends: dsmrs, params: {alpha: [2, 5, 10]}, tune: [alpha]}
+#   dsmrs_tuned: {extends: dsmrs, params: {alpha: [2, 5, 10]}, tune: [alpha], tune_for: each}
 
 selection:
   methods: [tailored, margin, dsmrs, kmedoids] # Random and all the data always take part.
-  classifiers: [nn, svm] # Also: ns, src, logistic, forest, boosting, mlp.
+  classifiers: [nn, svm_tuned] # Also: ns, src, svm, logistic, forest, boosting, mlp.
   control: tailored # The method that the others are tested against.
   datasets:
     - dataset: digits
       split: {share: 0.7, repeats: 3} # Or per_class, folds or standard.
       budgets: [2, 5, 10] # Samples to keep of each class.
+      # scalings: [raw_pixels] # Lets rivals choose in other features too; for a table, unit_rows.
+
+# figures: {width: column, methods: [tailored, kmedoids], labels: {tailored: Ours}}

@@ -96,6 +96,7 @@ rule page:
     params:
         published=lambda _: PUBLISHED,
         wrapped=lambda _: plan.reports.wrapped,
+        colours=lambda _: plan.reports.colours,
         code=lambda _: code_digest([f"{CODE}.documents.fill", *map(section_path, STUDIES)]),
     script:
         "../scripts/fill_page.py"

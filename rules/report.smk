@@ -58,12 +58,13 @@ rule one_figure:
 
 
 rule index:
-    """Join the sections into one page, and describe the run."""
+    """Write the summary and a page for each study, and describe the run."""
     input:
         sections=expand("<report>/sections/{study}.json", study=studies),
         worklist="<jobs>/index.json",
     output:
         page="<report>/index.html",
+        paper="<report>/paper.tex",
         config="<report>/config.yaml",
         description="<report>/run.json",
         failed="<report>/failed.txt",

@@ -13,7 +13,8 @@ def main(snakemake: "Snakemake") -> None:
     from handful.experiments.workflow.jobs.documents import fill
 
     template, page = Path(snakemake.input.template), Path(snakemake.output.page)
-    fill(template, snakemake.params.published, snakemake.params.wrapped, page)
+    given = snakemake.params
+    fill(template, given.published, given.wrapped, given.colours, page)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 import yaml
 from PIL import Image
 from sklearn.datasets import load_digits
@@ -103,6 +104,16 @@ class Project:
     def copy(self, folder):
         shutil.copytree(self.folder, folder)
         return Project(folder, name=self.name)
+
+
+def compiled(folder):
+    """Run LaTeX on a folder's paper.tex, and return its log."""
+    if not shutil.which("pdflatex") and not os.environ.get("CI"):
+        pytest.skip("It needs pdflatex.")
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, done.stdout[-2000:]
+    return (folder / "paper.log").read_text(errors="replace")
 
 
 def without_timings(table):

@@ -10,7 +10,7 @@ from handful.core.errors import InputError
 from handful.datasets.dataset import Dataset
 from handful.datasets.features.defaults import default_features
 from handful.datasets.features.extraction import Extraction
-from handful.datasets.features.pixels import resize
+from handful.datasets.features.pixels import Pixels, resize
 from handful.datasets.readers.memory import read_object
 
 DIGITS = load_digits()
@@ -119,3 +119,9 @@ NOISE = np.random.default_rng(0).normal(size=(50, 100))
 )
 def test_default_features_follow_the_kind_of_data(samples, kind, expected):
     assert default_features(Dataset.of(samples, kind=kind)) == expected
+
+
+def test_pixels_without_antialiasing_are_single_pixels():
+    images = np.random.default_rng(0).random((2, 9, 9), dtype=np.float32)
+    rows = Pixels([3, 3], unit_norm=False, antialias=False).transform(images)
+    assert np.array_equal(rows, images[:, 1::3, 1::3].reshape(2, 9))

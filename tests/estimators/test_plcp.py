@@ -156,3 +156,25 @@ def test_the_baselines_match_their_closed_forms():
     for method, scores in expected.items():
         found = method().fit(X, y).label_distributions_[free]
         np.testing.assert_allclose(found, scores / scores.sum(axis=1, keepdims=True), atol=5e-3)
+
+
+def test_the_conference_settings_give_the_papers_closed_form():
+    X, y, _ = blobs(150, 1)
+    pool, given = X[y < 0], X[y >= 0]
+    within, across = cdist(pool, pool, "sqeuclidean"), cdist(pool, given, "sqeuclidean")
+    theta = 2 * within.max()
+    edges = np.exp(-within / theta) * (within <= np.sort(within)[:, 20:21]) - np.eye(len(pool))
+    weights = (edges + edges.T) / 2
+    transfer = np.exp(-across / theta) * (across <= np.sort(across, axis=0)[7])
+    system = np.eye(len(pool)) - 0.89 * weights / np.sqrt(np.outer(*[weights.sum(1)] * 2))
+    expected = 0.11 * np.linalg.solve(system, transfer @ np.eye(3)[y[y >= 0]])
+    model = PLCP(-1, 20, 8, 0.89, "diameter", balance=False, share_labels=False).fit(X, y)
+    np.testing.assert_allclose(model.scores_, expected, atol=1e-9)
+
+
+def test_class_mass_normalisation_follows_the_counts_of_the_labels():
+    X, y, _ = blobs(200, 2)
+    plain = GFHF().fit(X, y).label_distributions_[y < 0]
+    scaled = plain / plain.sum(axis=0) * (np.bincount(y[y >= 0]) + 1)
+    found = GFHF(balance="counts").fit(X, y).label_distributions_[y < 0]
+    np.testing.assert_allclose(found, scaled / scaled.sum(axis=1, keepdims=True), atol=1e-4)

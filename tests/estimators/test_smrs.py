@@ -3,13 +3,13 @@ import tracemalloc
 import cvxpy as cp
 import numpy as np
 import pytest
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist
 from sklearn.datasets import load_digits, load_iris
 
 from handful import DSMRS, SMRS, NearestNeighbour, solve_smrs
 from handful.methods.selection.smrs.kernel import kernel_features
 from handful.methods.selection.smrs.problem import Coding, Problem
-from handful.methods.selection.smrs.single import row_sparsity
+from handful.methods.selection.smrs.single import near_a_better, row_sparsity
 from handful.methods.selection.smrs.solver import Solver
 
 DIGITS, LABELS = load_digits(return_X_y=True)
@@ -134,3 +134,23 @@ def test_a_low_rank_table_gets_the_kernel_form():
     picks = DSMRS(3).fit(X[::2], y[::2]).indices_
     np.testing.assert_array_equal(picks, DSMRS(3, kernel="rbf").fit(X[::2], y[::2]).indices_)
     assert NearestNeighbour().fit(X[::2][picks], y[::2][picks]).score(X[1::2], y[1::2]) > 0.88
+
+
+def test_thinning_keeps_the_order_and_spreads_the_picks():
+    ranking, thinned = (
+        SMRS(59).fit(THREES[:60]).indices_,
+        SMRS(8, thinning=0.05).fit(THREES[:60]).indices_,
+    )
+    assert thinned[0] == ranking[0]
+    assert ranking[np.isin(ranking, thinned)].tolist() == thinned.tolist()
+    assert pdist(THREES[thinned]).min() > pdist(THREES[ranking[:8]]).min()
+
+
+def test_the_nearest_are_those_beyond_the_farthest_nineteen_twentieths():
+    ranked, kept = THREES[:30], list(range(30))
+    for row, distances in enumerate(cdist(ranked, ranked)):
+        if row in kept:
+            order = np.argsort(-distances)
+            first = np.argmax(np.cumsum(distances[order]) > 0.95 * distances.sum())
+            kept = [other for other in kept if other <= row or other not in order[first:]]
+    assert np.flatnonzero(~near_a_better(ranked, 0.05)).tolist() == kept

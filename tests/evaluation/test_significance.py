@@ -5,9 +5,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from handful.evaluation.significance import Comparison
-from handful.experiments.reporting.blocks import Finding
-from handful.experiments.reporting.ranking import ranking_blocks
+from handful.evaluation.significance import Comparison, paired_reach
+from handful.experiments.reporting.ranking import Ranking
 from handful.experiments.reporting.results import score_matrix
 
 SCORES = pd.DataFrame(
@@ -25,12 +24,6 @@ def test_friedman_follows_its_formula():
     statistic = 12 * n / (k * (k + 1)) * ((ranks**2).sum() - k * (k + 1) ** 2 / 4)
     assert Comparison(SCORES).friedman_p == pytest.approx(stats.chi2.sf(statistic, k - 1))
     assert ranks.index[0] == "a"
-
-
-def test_the_critical_difference_is_exceeded_one_time_in_twenty_by_chance():
-    ranks = np.random.default_rng(0).random((4000, 50, 4)).argsort(axis=2).mean(axis=1)
-    difference = Comparison(pd.DataFrame(np.zeros((50, 4)))).critical_difference
-    assert np.mean(np.ptp(ranks, axis=1) > difference) == pytest.approx(0.05, abs=0.012)
 
 
 def test_holm_corrected_wilcoxon_matches_enumeration():
@@ -57,16 +50,15 @@ def test_the_datasets_needed_are_the_fewest_on_which_a_clean_sweep_is_significan
 def test_splits_never_count_as_datasets():
     rows = tidy(SCORES.head(3), splits=30)
     assert score_matrix(rows).shape == (3, 4)
-    (finding,) = (b for b in ranking_blocks(rows, "nn", "under NN") if isinstance(b, Finding))
-    assert "no difference can be significant" in finding.text
+    assert "no difference can be significant" in Ranking(rows).standing("under NN")
 
 
 def test_a_loss_of_the_control_is_stated():
     rows = tidy(SCORES.assign(d=SCORES.d - 2))
     rows["role"] = np.where(rows.title == "d", "control", "")
-    text = next(ranking_blocks(rows, "nn", "under NN")).text
+    text = Ranking(rows).standing("under NN")
     assert "d is number 4" in text
-    assert "above 0 of the rest, and below 3" in text
+    assert "above none, and below a, b and c" in text
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -86,4 +78,20 @@ def test_five_wins_and_nine_ties_are_not_significant():
 
 def test_one_large_loss_does_not_turn_nineteen_wins_around():
     rows = tidy(pd.DataFrame({"a": [*np.linspace(0.81, 0.82, 19), 0.1], "b": 0.8}))
-    assert "above 1 of the rest, and below 0" in next(ranking_blocks(rows, "nn", "under NN")).text
+    assert "above b, and below none" in Ranking(rows).standing("under NN")
+
+
+def test_the_paired_interval_is_students_if_the_splits_share_nothing():
+    leads = np.random.default_rng(0).normal(size=5)
+    low, high = stats.ttest_1samp(leads, 0).confidence_interval()
+    assert paired_reach(leads.var(ddof=1), 5, 0) == pytest.approx((high - low) / 2)
+
+
+def test_the_paired_interval_holds_where_students_does_not():
+    """Two methods are alike in the population; ten splits then draw on one sample of it."""
+    rng = np.random.default_rng(0)
+    by_sample = rng.normal(size=(2000, 1, 100))
+    leads = rng.permuted(by_sample.repeat(10, axis=1), axis=2)[..., :30].mean(axis=2)
+    mean, variance = np.abs(leads.mean(axis=1)), leads.var(axis=1, ddof=1)
+    assert np.mean(mean < paired_reach(variance, 10, 30 / 70)) == pytest.approx(0.95, abs=0.02)
+    assert np.mean(mean < paired_reach(variance, 10, 0)) < 0.7

@@ -34,6 +34,21 @@ SHAPES = {
     "concrete": (1030, 8, 1, 0),
     "california_housing": (20_640, 8 + 5, 1, 0),
 }
+UNSEEN = {
+    "banknote": (1372, 4, 2, 0),
+    "dermatology": (366, 130, 6, 0),  # Its 33 graded signs are declared as categories.
+    "dry_bean": (13_611, 16, 7, 0),
+    "isolet": (1560, 617, 26, 0),
+    "mfeat_fou": (2000, 76, 10, 0),
+    "mice_protein": (1080, 77, 8, 0),
+    "page_blocks": (5473, 10, 5, 0),
+    "seeds": (210, 7, 3, 0),
+    "semeion": (1593, 256, 10, 0),
+    "vowel": (990, 10, 11, 0),
+    "waveform": (5000, 40, 3, 0),
+    "yeast": (1484, 8, 10, 0),
+}
+SHAPES |= UNSEEN
 
 
 @pytest.mark.parametrize("name", SHAPES)
@@ -49,3 +64,9 @@ def test_a_dataset_has_its_published_shape(name):
 def test_frontal_faces_are_upright(name):
     face = handful.load_dataset(name).samples.mean(axis=0)
     assert np.abs(face - face[:, ::-1]).mean() < np.abs(face - face[::-1]).mean()
+
+
+def test_the_unseen_suite_is_unmarked_and_keeps_its_groups():
+    assert not any(Catalogue().source(name).shaped_defaults for name in UNSEEN)
+    for name, sizes in (("mice_protein", [15] * 72), ("vowel", [66] * 15)):
+        assert np.unique(handful.load_dataset(name).groups, return_counts=True)[1].tolist() == sizes

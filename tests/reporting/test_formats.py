@@ -1,6 +1,5 @@
 import pandas as pd
 
-from handful.experiments.reporting.curves import line_style
 from handful.experiments.reporting.means import mean_sd
 from handful.rendering.spreadsheets import unescaped, write_csv
 from handful.rendering.tables import as_markdown, flat
@@ -25,8 +24,3 @@ def test_no_cell_is_a_formula_and_all_come_back(tmp_path):
     written = pd.read_csv(tmp_path / "a.csv", dtype=str).text
     assert written.tolist() == [f"'{text}" for text in texts[:5]] + texts[5:]
     assert unescaped(written).tolist() == texts
-
-
-def test_no_two_of_seventy_methods_share_both_colour_and_marker():
-    styles = (line_style(pd.Series({"role": "", "style": number})) for number in range(70))
-    assert len({(style["color"], style["marker"]) for style in styles}) == 70

@@ -41,6 +41,13 @@ def catalogue_of(**methods):
         (small_study({"a": {"import": "pathlib.Path"}}, lineup=["a"]), "BaseEstimator"),
         (small_study({"a": {"extends": "a"}}, lineup=["a"]), "no method 'a'"),
         (small_study(lineup=["a; rm -r x"]), "pattern"),
+        ({"figures": {"methods": ["kmedoid"]}}, "figures.methods.*'kmedoids'"),
+        ({"figures": {"labels": {"digit": "Digits"}}}, "figures.labels.*'digits'"),
+        ({"figures": {"colours": {"margin": "bleu"}}}, "no colour"),
+        ({"figures": {"width": "double"}}, "'column'"),
+        ({"dictionary": {"scalings": ["raw"]}}, "no use for `scalings`"),
+        (small_study(scalings=["rew"]), "'raw'"),
+        (small_study(headline_only=["kmedoid"]), "'kmedoids'"),
         ({"run": "published"}, "No run may write"),
     ],
 )

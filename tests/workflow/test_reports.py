@@ -73,7 +73,7 @@ def test_a_rerun_keeps_the_users_files_and_removes_only_its_own_old_ones(project
 
 
 def test_a_classifier_that_stops_early_takes_the_blame_and_a_real_list_is_no_sweep(finished):
-    table, page = finished.table(), (finished.report / "index.html").read_text()
+    table, page = finished.table(), (finished.report / "selection.html").read_text()
     assert table.converged.all()
     assert table.classifier_converged.equals(table.classifier == "nn")
     assert set(table.classifier_title) == {"NN", "Hasty"}
@@ -110,7 +110,7 @@ def test_the_archive_holds_no_sample_and_redraws_its_figures(project, tmp_path):
     assert (project.report / "figures" / "selection" / "picks_mine.png").exists()
     assert not [*top.rglob("picks_*"), *top.rglob("*.npz"), *top.glob("images")]
     assert (top / "code" / "densest.py").exists()
-    links = re.findall(r'(?:src|href)="([^"#]+)"', (packed / "index.html").read_text())
+    links = re.findall(r'(?:src|href)="([^"#]+)"', (packed / "selection.html").read_text())
     assert [link for link in links if not (packed / link).is_file()] == []
     subprocess.run(["shasum", "--check", "--quiet", "SHA256SUMS"], cwd=top, check=True)
 

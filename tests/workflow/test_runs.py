@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-import subprocess
 
 import nbformat
 import numpy as np
@@ -13,7 +12,7 @@ from PIL import Image
 from sklearn.datasets import load_sample_images
 from sklearn.linear_model import Ridge
 from sklearn.neighbors import KNeighborsClassifier
-from support import AWKWARD, ROOT, Project, small_study, write_digits, write_video
+from support import AWKWARD, ROOT, Project, compiled, small_study, write_digits, write_video
 
 import handful
 from handful.datasets.readers.bundled import photo_film
@@ -34,12 +33,20 @@ def demo(tmp_path_factory):
 def test_the_default_run_covers_every_study_and_says_where_its_report_is(demo):
     assert str(demo.report / "index.html") in demo.message
     page = (demo.report / "index.html").read_text()
-    links = re.findall(r'(?:src|href)="([^"#]+)"', page)
+    pages = "".join(file.read_text() for file in demo.report.glob("*.html"))
+    links = re.findall(r'(?:src|href)="([^"#]+)"', pages)
     assert len(links) > 100
     assert [link for link in links if not (demo.report / link).is_file()] == []
     for study in set(STUDIES) - {"training"}:  # That one needs PyTorch.
         assert set(demo.table(study).status) == {"ok"}
-        assert f'id="{study}"' in page
+        assert f'href="{study}.html"' in page
+    opening = page[: page.index("<h2>")]
+    assert (opening.count("<img"), opening.count("<li>")) == (1, 5)
+
+
+@on_demo
+def test_its_figures_and_tables_fit_a_two_column_paper(demo):
+    assert re.findall("Overfull.*|Float too large.*", compiled(demo.report)) == []
 
 
 @on_demo
@@ -159,18 +166,14 @@ def test_a_users_text_stays_text_throughout_a_report(tmp_path):
     )
     project = Project(tmp_path, config)
     project.run()
-    page = (project.report / "index.html").read_text()
+    page = "".join(file.read_text() for file in project.report.glob("*.html"))
     assert "=1+1 &lt;b&gt; a_b &amp; c% $5 $6" in page
     assert "<b>" not in page
     assert f"'{title}" in set(project.table().title)
     assert (project.report / "figures" / "selection" / "picks_mine.png").exists()
     latex = (project.report / "tables" / "selection" / "accuracy_nn.tex").read_text()
     assert r"=1+1 \textless{}b\textgreater{} a\_b \& c\% \$5 \$6" in latex
-    if shutil.which("pdflatex"):
-        preamble = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
-        (tmp_path / "paper.tex").write_text(preamble + latex + r"\end{document}")
-        command = ["pdflatex", "-halt-on-error", "paper.tex"]
-        subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    assert "Overfull" not in compiled(project.report)
 
 
 def test_the_manuals_generated_pages_match_the_published_tables(tmp_path):
@@ -211,7 +214,7 @@ def test_a_wrapper_is_fitted_for_each_classifier_and_a_number_is_scored_by_r2(tm
     picks = fit.arrays(int(row.fit_record))["indices"]
     model = Ridge().fit(trial["X"][picks], trial["y"][picks])
     assert (len(picks), row.r2) == (4, pytest.approx(model.score(trial["X_test"], trial["y_test"])))
-    assert "R² against the budget" in (project.report / "index.html").read_text()
+    assert "R² under Ridge regression" in (project.report / "selection.html").read_text()
 
 
 def test_a_table_with_text_and_a_folder_of_photographs(tmp_path):

@@ -58,7 +58,7 @@ def test_every_selection_is_judged_by_both_networks_and_shown(tiny):
     assert scores.for_small > max(0.7, scores.random, scores.el2n_network)
     figures = {path.stem for path in (tiny.report / "figures" / "training").glob("*.png")}
     assert figures == {"trainings_digits", "picks_digits", "chosen_digits"}
-    assert "Published:" not in (tiny.report / "index.html").read_text()
+    assert "Published:" not in (tiny.report / "training.html").read_text()
 
 
 def test_only_the_rule_that_trains_networks_asks_for_a_gpu(tiny):

@@ -87,6 +87,11 @@ class Method(Strict):
     citation: str = ""
     role: Literal["", "chance", "ceiling"] = ""
 
+    @property
+    def is_wrapper(self) -> bool:
+        """Whether it is fitted for each classifier: one that names its `model` is not."""
+        return self.per_classifier and "model" not in self.params
+
 
 class File(Strict):
     name: str

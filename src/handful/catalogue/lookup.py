@@ -38,6 +38,7 @@ class Catalogue:
         self._our_sources = {name: Source.read(entry) for name, entry in datasets.items()}
         self._theirs = theirs or Entries()
         self._features = ours["features"] | self._theirs.features
+        self._colours: dict[str, str] = ours["colours"]
 
     def source(self, name: str) -> Source:
         return _inherit("dataset", name, self._theirs.datasets, self._our_sources)
@@ -54,11 +55,16 @@ class Catalogue:
         return list(self._our_methods | self._theirs.methods)
 
     def style(self, name: str) -> int:
-        """Number a method, so that it keeps its colour and marker in every figure."""
+        """Number a method, so that it keeps its marker in every figure."""
         method = self.method(name)
         if (parent := method.extends) not in (None, name) and method.title:
             name = parent if self.method(parent).title == method.title else name
         return self.method_names().index(name)
+
+    def colours(self) -> dict[str, str]:
+        """Return the usual colours, by name and by title: a tuned form keeps the title."""
+        titles = {self._our_methods[name].title: colour for name, colour in self._colours.items()}
+        return self._colours | {title: colour for title, colour in titles.items() if title}
 
     def is_users(self, specs: Iterable[Spec]) -> bool:
         """Say whether any of these runs a file or a program of the user's."""

@@ -1,5 +1,5 @@
 # The catalogue of methods and feature sets. docs/configuration.md explains the keys.
-# A method's position in this list gives it its marker, and its colour where that is free.
+# A method's position in this list gives it its marker.
 
 methods:
   # Selectors with a budget
@@ -206,6 +206,18 @@ methods:
     params: {n_neighbors: 100, n_proxies: 40, alpha: 0.89, bandwidth: diameter, balance: false,
              share_labels: false}
     title: PLCP (conference)
+
+# These keep their colour from study to study. Other methods take any that a figure has free.
+colours:
+  tailored: &lead "#D55E00"
+  margin: "#0072B2"
+  dsmrs: "#009E73"
+  kmedoids: "#E69F00"
+  smrs: "#CC79A7"
+  lgm_mce: *lead
+  sdl: *lead
+  mgml: *lead
+  plcp: *lead
 
 features:
   auto: [] # Whichever of the others suits the dataset.

@@ -32,8 +32,7 @@ class Variant:
 
     @property
     def is_wrapper(self) -> bool:
-        """Whether it is fitted for each classifier: one that names its `model` is not."""
-        return self.method.per_classifier and "model" not in self.method.params
+        return self.method.is_wrapper
 
     def with_model(self, classifier: "Variant") -> "Variant":
         """Give a wrapper its classifier. Of a tuned one it gets the first setting."""

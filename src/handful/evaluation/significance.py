@@ -1,6 +1,7 @@
-"""Comparisons across datasets (Demsar 2006). The dataset is the unit; splits are only averaged."""
+"""Comparisons of methods: across datasets (Demsar 2006), and across the splits of one."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ ALPHA = 0.05
 
 @dataclass(frozen=True)
 class Comparison:
-    """Higher scores are better. Every method has a score on every dataset."""
+    """Every method has a mean score on every dataset, which is the unit. Higher is better."""
 
     scores: pd.DataFrame
 
@@ -27,13 +28,6 @@ class Comparison:
         if (self.scores.nunique(axis=1) == 1).all():
             return 1.0
         return float(stats.friedmanchisquare(*self.scores.to_numpy().T).pvalue)
-
-    @property
-    def critical_difference(self) -> float:
-        """Nemenyi's: mean ranks that are closer than this do not differ significantly."""
-        n, k = self.scores.shape
-        q = stats.studentized_range.ppf(1 - ALPHA, k, np.inf) / np.sqrt(2)
-        return float(q * np.sqrt(k * (k + 1) / (6 * n)))
 
     @property
     def datasets_needed(self) -> int:
@@ -53,6 +47,15 @@ class Comparison:
         columns = {"lead": leads.mean(), "wins": (leads > 0).sum(), "losses": (leads < 0).sum()}
         signed_ranks = leads.apply(lambda lead: _signed_ranks(lead).sum())
         return pd.DataFrame(columns).assign(signed_ranks=signed_ranks, p=holm)
+
+
+def paired_reach(variance: Any, n_splits: Any, test_to_train: Any) -> Any:
+    """Return half the 95% interval of a mean difference over splits; NaN for a single split.
+
+    Splits share samples, so the variance is inflated as Nadeau and Bengio propose.
+    """
+    quantile = stats.t.ppf(1 - ALPHA / 2, n_splits - 1)
+    return quantile * np.sqrt(variance * (1 / n_splits + test_to_train))
 
 
 def _signed_ranks(leads: pd.Series) -> pd.Series:

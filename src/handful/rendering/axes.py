@@ -1,6 +1,6 @@
 """Grids of axes, their ticks and their legend."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,24 +9,44 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
-from handful.rendering.style import COLUMN_WIDTH, PAGE_WIDTH, Style
+from handful.rendering.style import COLUMN_WIDTH, PAGE_WIDTH, Style, figure_width
 
 _MAX_TICKS = 7
+_NARROW_HEIGHT = 1.35
 _LEGEND_LINE = 0.145
 
 
 def panels(
     count: int, columns: int = 4, *, height: float = 1.9, extra: float = 0, **shared: Any
 ) -> tuple[Figure, list[Axes]]:
-    """Make a grid of axes: one column wide if it is a single one, else a page wide."""
-    columns = min(count, columns)
-    rows = -(-count // columns)
-    width = COLUMN_WIDTH if columns == 1 else PAGE_WIDTH
+    """Make a grid of axes: by default one column wide if it is a single one, else a page wide."""
+    width = figure_width(COLUMN_WIDTH if min(count, columns) == 1 else PAGE_WIDTH)
+    if width == COLUMN_WIDTH and count > 1:
+        columns, height = min(columns, 2), min(height, _NARROW_HEIGHT) if columns > 1 else height
+    rows = -(-count // min(count, columns))
+    columns = -(-count // rows)  # Even rows, rather than a hole.
     figure = Figure(figsize=(width, rows * height + extra), layout="constrained")
     axes = np.ravel(figure.subplots(rows, columns, **shared)).tolist()
     for unused in axes[count:]:
         unused.remove()
     return figure, axes[:count]
+
+
+def named_rows(count: int, names: Sequence[str], **shared: Any) -> tuple[Figure, list[Axes]]:
+    """Make axes side by side, with a row for each name; in a column, one above the other."""
+    across = 1 if figure_width(PAGE_WIDTH) == COLUMN_WIDTH else 3 if count > 4 else 4
+    figure, axes = panels(count, across, height=0.125 * len(names) + 0.6, sharey=True, **shared)
+    axes[0].set_yticks(range(len(names)), names)
+    axes[0].set_ylim(len(names) - 0.4, -0.6)
+    return figure, axes
+
+
+def label_edges(axes: Sequence[Axes], x: str, y: str = "") -> None:
+    """Name the x axis of each column's lowest panel, and the y axis of each row's first."""
+    n_columns = axes[0].get_gridspec().ncols  # type: ignore[union-attr]
+    for index, axis in enumerate(axes):
+        is_lowest = index + n_columns >= len(axes)
+        axis.set(xlabel=x if is_lowest else "", ylabel="" if index % n_columns else y)
 
 
 def numbered_axis(axis: Axes, values: Any, *, log: bool) -> None:
@@ -45,9 +65,12 @@ def add_legend(figure: Figure, entries: Iterable[tuple[str, Style]]) -> None:
     """Put a legend under the figure, and make the figure taller by as much."""
     titles, styles = zip(*entries, strict=True)
     width, height = figure.get_size_inches()
-    entry_width = 0.55 + 0.055 * max(map(len, titles))
-    columns = int(np.clip(width // entry_width, 1, len(titles)))
+    lengths = [0.42 + 0.058 * len(title) for title in titles]
+
+    def room(columns: int) -> float:
+        return sum(map(max, np.array_split(lengths, columns)))
+
+    columns = max(n for n in range(1, len(titles) + 1) if n == 1 or room(n) <= width)
     figure.set_size_inches(width, height + 0.1 + _LEGEND_LINE * -(-len(titles) // columns))
     handles = [Line2D([], [], **style) for style in styles]
-    spacing = 1 if width <= COLUMN_WIDTH else 1.6
-    figure.legend(handles, titles, loc="outside lower center", ncols=columns, columnspacing=spacing)
+    figure.legend(handles, titles, loc="outside lower center", ncols=columns, columnspacing=1)

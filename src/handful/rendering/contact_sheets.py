@@ -10,7 +10,7 @@ from matplotlib.patches import Rectangle
 from handful.core.types import Array
 from handful.datasets.dataset import as_fractions
 from handful.rendering.palette import COLOURS
-from handful.rendering.style import PAGE_WIDTH
+from handful.rendering.style import PAGE_WIDTH, figure_width
 
 _MAX_TILE = 0.8
 _LETTER_WIDTH = 0.062
@@ -34,8 +34,9 @@ def contact_sheet(
     positions = {t: np.array(s.positions or range(len(s.images)), float) for t, s in strips.items()}
     columns = max(own.max(initial=0) for own in positions.values()) + 1
     height, width = next(iter(strips.values())).images.shape[1:3]
-    margin = min(0.15 + _LETTER_WIDTH * max(map(len, strips)), PAGE_WIDTH / 2)
-    tile = min(_MAX_TILE, (PAGE_WIDTH - margin) / columns)
+    room = figure_width(PAGE_WIDTH)
+    margin = min(0.15 + _LETTER_WIDTH * max(map(len, strips)), room / 2)
+    tile = min(_MAX_TILE, (room - margin) / columns)
     tall = tile * height / width
     pitch = tall + 0.02 + _CAPTION_HEIGHT * any(strip.captions for strip in strips.values())
     top = 0.2 if headings else 0.04

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -14,21 +15,31 @@ from handful.rendering.palette import COLOURS
 
 Style: TypeAlias = dict[str, Any]
 
-COLUMN_WIDTH = 3.5
-PAGE_WIDTH = 7.2
+# Inches. Most two-column templates have this much room, or a little more.
+COLUMN_WIDTH = 3.25
+PAGE_WIDTH = 6.75
+WIDTHS = {"column": COLUMN_WIDTH, "page": PAGE_WIDTH}
+_ASKED_WIDTH: ContextVar[str] = ContextVar("width", default="auto")
 
-# Their number shares no factor with the colours', so the first 77 methods all differ.
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*", "<", ">", "p")
 _WIDE_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "Arial Unicode MS", "WenQuanYi Zen Hei")
 
 
 def numbered_style(number: int) -> Style:
-    """Return the colour and marker of the method, class or dataset with this number."""
+    """Return the colour and marker of the class or dataset with this number."""
     return {"color": COLOURS[number % len(COLOURS)], "marker": MARKERS[number % len(MARKERS)]}
 
 
-def save_figure(draw: Callable[[], Figure], paths: Iterable[Any], dpi: int = 200) -> None:
-    """Draw in the house style, and write one file a path."""
+def figure_width(natural: float) -> float:
+    """Return the width that `save_figure` was asked for, or else the figure's own."""
+    return WIDTHS.get(_ASKED_WIDTH.get(), natural)
+
+
+def save_figure(
+    draw: Callable[[], Figure], paths: Iterable[Any], dpi: int = 200, width: str = "auto"
+) -> float:
+    """Draw in the house style, write one file a path, and return the width in inches."""
+    _ASKED_WIDTH.set(width)
     installed = {font.name for font in font_manager.fontManager.ttflist}
     settings: Any = {
         **sns.axes_style("ticks"),
@@ -51,3 +62,4 @@ def save_figure(draw: Callable[[], Figure], paths: Iterable[Any], dpi: int = 200
             is_pdf = isinstance(path, Path) and path.suffix == ".pdf"
             figure.savefig(path, dpi=dpi, metadata={"CreationDate": None} if is_pdf else None)
             figure.set_layout_engine("none")  # Laying out is most of the cost, and is done.
+    return float(figure.get_figwidth())

@@ -1,26 +1,14 @@
-"""Tables of formatted cells, as Markdown and LaTeX."""
+"""Tables of formatted cells, and their Markdown."""
 
 import re
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
 
 _MARKDOWN_SPECIAL = re.compile(r"([\\`*_\[\]<>|$&~#])")
-_LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "]": "{]}",
-    "*": "{*}",
-    "±": r"$\pm$",
-    "†": r"\dag{}",
-    "×": r"$\times$",
-}
 MISSING = "–"
+BELOW, ABOVE = "↓", "↑"
 
 
 def formatted(value: float, digits: int = 1) -> str:
@@ -52,17 +40,10 @@ def markdown_text(text: str) -> str:
     return _MARKDOWN_SPECIAL.sub(r"\\\1", text)
 
 
-def as_markdown(rows: list[list[str]], labels: int) -> str:
-    """`labels` counts the columns of row headings, which are aligned left."""
+def as_markdown(rows: list[list[str]], labels: int, bold: Collection[tuple[int, int]] = ()) -> str:
+    """`labels` counts the columns of row headings. `bold` has rows and columns of `rows`."""
     lines = [[markdown_text(cell) for cell in row] for row in rows]
+    for row, column in bold:
+        lines[row][column] = f"**{lines[row][column]}**"
     lines.insert(1, ["---"] * labels + ["--:"] * (len(rows[0]) - labels))
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
-
-
-def as_latex(rows: list[list[str]], labels: int) -> str:
-    """Return a booktabs tabular. pandas would leave <, > and | to turn into other glyphs."""
-    escapes = str.maketrans(_LATEX)
-    head, *body = (" & ".join(cell.translate(escapes) for cell in row) + r" \\" for row in rows)
-    alignment = "l" * labels + "r" * (len(rows[0]) - labels)
-    opening = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", head, r"\midrule"]
-    return "\n".join([*opening, *body, r"\bottomrule", r"\end{tabular}", ""])

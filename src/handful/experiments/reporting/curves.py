@@ -1,17 +1,16 @@
-"""Line plots of one measure against another, one line per method."""
-
-from typing import Any
+"""Plots of one measure against another, with a line or a row for each method."""
 
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from handful.rendering.axes import add_legend, numbered_axis, panels
-from handful.rendering.palette import COLOURS
-from handful.rendering.style import Style, numbered_style
+from handful.experiments.reporting.lines import grouped, styles_of
+from handful.rendering.axes import add_legend, label_edges, named_rows, numbered_axis, panels
+from handful.rendering.palette import GREY
+from handful.rendering.style import Style
 
-_MAX_BANDS = 8
-_DASHES = ("-", "--", "-.")
+BANDS = "Bands show one standard deviation over the splits."
 _LEVEL_LINE: Style = {"marker": "", "linestyle": ":", "linewidth": 1.3}
 
 
@@ -26,56 +25,50 @@ def curves(
     percent: bool = True,
     share_y: bool = True,
     columns: int = 4,
+    name_all: bool = False,
 ) -> Figure:
-    """Plot means over splits, with a band of one standard deviation where there is room.
+    """Plot means over splits, with a band of one standard deviation unless the method is grey.
 
     A method without `x` is a level line, and one with a single `x` a point.
     """
     groups = list(rows.groupby(panel, sort=False)) if panel else [("", rows)]
-    methods = rows.drop_duplicates("title")
-    is_level = rows[x].isna().groupby(rows.title).all()
+    n_points = rows.groupby(["title", *filter(None, [panel])])[x].nunique().groupby("title").max()
     styles = {
-        row.title: line_style(row, **(_LEVEL_LINE if is_level[row.title] else {}))
-        for _, row in methods.iterrows()
+        title: style | {0: _LEVEL_LINE, 1: {"linestyle": ""}}.get(n_points[title], {})
+        for title, style in styles_of(rows).items()
     }
-    columns = 3 if len(groups) == 3 else columns  # One row, rather than a hole.
-    figure, axes = panels(len(groups), columns, height=2.1, sharey=share_y)
-    for index, (axis, (title, shown)) in enumerate(zip(axes, groups, strict=True)):
-        for name, own in shown.groupby("title", sort=False):
-            values = own[y] * (100 if percent else 1)
-            _line(axis, own[x], values, styles[name], len(methods) <= _MAX_BANDS)
-        axis.set(title=title, xlabel=labels[0], ylabel="" if index % columns else labels[1])
+    styles, entries = (styles, list(styles.items())) if name_all else grouped(styles)
+    figure, axes = panels(len(groups), columns, height=1.75 if panel else 2.1, sharey=share_y)
+    for axis, (title, shown) in zip(axes, groups, strict=True):
+        for name, own in shown[shown.title.isin(styles)].groupby("title", sort=False):
+            style = styles[name] | ({"linestyle": ""} if own[x].nunique() == 1 else {})
+            _line(axis, own[x], own[y] * (100 if percent else 1), style)
+        axis.set_title(title)
         numbered_axis(axis, shown[x].dropna().unique(), log=log)
-    add_legend(figure, styles.items())
+    label_edges(axes, *labels)
+    add_legend(figure, entries)
     return figure
 
 
-def _line(axis: Axes, x: pd.Series, y: pd.Series, style: Style, band: bool) -> None:
+def _line(axis: Axes, x: pd.Series, y: pd.Series, style: Style) -> None:
     if x.isna().all():
         axis.axhline(y.mean(), **style)
-        return
-    mean, spread = y.groupby(x).mean(), y.groupby(x).std()
-    axis.plot(mean.index, mean, **style)
-    if band:
-        axis.fill_between(
-            mean.index, mean - spread, mean + spread, color=style["color"], alpha=0.12, lw=0
-        )
+    elif style["color"] == GREY or x.nunique() == 1:
+        axis.plot(y.groupby(x).mean(), **style)
+    else:
+        band, edge = {"alpha": 0.12, "linewidth": 0}, {"markeredgecolor": style["color"]}
+        sns.lineplot(x=x, y=y, errorbar="sd", err_kws=band, ax=axis, **style | edge)
 
 
-def line_style(method: Any, **changes: Any) -> Style:
-    """Return how to draw the method of a table's row."""
-    if method.role == "ceiling":
-        return {"color": "black", "linestyle": ":", "marker": "", "linewidth": 1.1} | changes
-    if method.role == "chance":
-        return {"color": "0.45", "linestyle": "--", "marker": "x", "linewidth": 1.1} | changes
-    number = int(method["style"])
-    if method.role == "published":  # Hollow, since it was not measured here.
-        hollow = {"markerfacecolor": "white", "markersize": 4.5, "linewidth": 0.7}
-        return numbered_style(number) | {"color": "black", "linestyle": ":"} | hollow | changes
-    return {
-        **numbered_style(number),
-        "linestyle": _DASHES[number // len(COLOURS) % len(_DASHES)],
-        "linewidth": 1.6 if method.role == "control" else 0.8,
-        "zorder": 3 if method.role == "control" else 2,
-        **changes,
-    }
+def strips(rows: pd.DataFrame, value: str = "accuracy", label: str = "Accuracy (%)") -> Figure:
+    """Give each method a row with a mark for each split, and each classifier a panel."""
+    styles, groups = styles_of(rows), rows.groupby("classifier_title", sort=False)
+    figure, axes = named_rows(len(groups), list(styles))
+    for axis, (classifier, shown) in zip(axes, groups, strict=True):
+        for place, (title, style) in enumerate(styles.items()):
+            scores = 100 * shown[value][shown.title == title]
+            mark = {"linestyle": "", "marker": style["marker"] or "|"}
+            axis.plot(scores, [place] * len(scores), **style | mark)
+        axis.set_title(classifier)
+    label_edges(axes, label)
+    return figure

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from handful.experiments.reporting.blocks import Block, Finding, Heading, Plot, Table
-from handful.experiments.reporting.curves import curves
-from handful.experiments.reporting.means import mean_sd
+from handful.experiments.reporting.blocks import Block, Finding, Heading, Plot
+from handful.experiments.reporting.curves import BANDS, curves
+from handful.experiments.reporting.means import score_table
 from handful.experiments.reporting.results import Results, at_headline, benchmarks, control_of
 
 
@@ -30,7 +30,6 @@ def label_noise_blocks(results: Results) -> Iterator[Block]:
         )
         caption = f"{title}: accuracy (%) against the percentage of wrong training labels."
         labels = ("Wrong labels (%)", "Accuracy (%)")
-        yield Plot(
-            f"wrong_labels_{name}", caption, partial(curves, own, "percent", "accuracy", labels)
-        )
-        yield Table(f"wrong_labels_{name}", caption, mean_sd(own, "title", "percent"))
+        draw = partial(curves, own, "percent", "accuracy", labels)
+        yield Plot(f"wrong_labels_{name}", f"{caption} {BANDS}", draw)
+        yield score_table(f"wrong_labels_{name}", caption, own, "title", "percent")

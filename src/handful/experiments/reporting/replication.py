@@ -11,12 +11,16 @@ _KEYS = ["dataset", "features", "method", "classifier"]
 def beside_published(results: Results, reference: pd.DataFrame) -> pd.DataFrame:
     """Give "ours (theirs)" for each row of `reference`, at the `row` and `column` that it names.
 
-    Its `measure` is "accuracy" or "kept", and its `value` a percentage.
+    Its `measure` is a column of the tidy table, and its `value` a percentage. Its `budget` may be
+    empty where there is only one.
     """
-    rows = results.rows()
-    rows = rows.assign(accuracy=100 * rows.accuracy, kept=100 * rows.kept / rows.n_train)
-    means = rows.groupby(_KEYS)[["accuracy", "kept"]].mean().rename_axis(columns="measure").stack()
-    paired = reference.join(means.rename("ours"), on=[*_KEYS, "measure"])
+    rows = results.measured
+
+    def ours(wanted: pd.Series) -> float:
+        keys = wanted[[*_KEYS, "budget"]].dropna()
+        return 100 * rows[wanted.measure][(rows[keys.index] == keys).all(axis=1)].mean()
+
+    paired = reference.assign(ours=reference.apply(ours, axis=1))
     paired["cell"] = paired.ours.map("{:.1f}".format) + paired.value.map(" ({:.1f})".format)
     cells = paired.pivot(index="row", columns="column", values="cell")
     cells = cells.reindex(index=paired.row.unique(), columns=paired.column.unique())

@@ -1,23 +1,31 @@
 """A study's tidy tables, as the sections want them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from handful.core.types import Array, Indices, Mask
-from handful.experiments.reporting.schema import MEASUREMENT_KEYS
+from handful.experiments.reporting.looks import absent_names, dressed
+from handful.experiments.reporting.schema import MEASUREMENT_KEYS, Look
 from handful.rendering.spreadsheets import unescaped
 
 _TEXT = [
     *("dataset", "source", "dataset_title", "suite", "features"),
     *("task", "method", "title", "sweep", "role"),
     *("classifier", "classifier_title", "status", "reason", "warnings", "contamination", "tuned"),
-    *("fit_file", "scores_file", "detail"),
+    *("fit_file", "scores_file", "detail", "chosen_for", "classifier_tuned"),
 ]
-_NUMBERS = ["budget", "level", "n_train", "test_repeats", "leaks", "skipped", "r2", "wrapper"]
+_NUMBERS = [
+    *("budget", "level", "n_train", "n_test", "test_repeats", "leaks", "skipped", "r2"),
+    *("tuning_seconds", "wrapper", "users_own"),
+]
+_SHOWN = [
+    *("benchmark", "benchmark_title", "title", "style", "role", "sweep"),
+    *("colour", "is_named", "is_wanted", "hides_rest"),
+]
 
 
 @dataclass(frozen=True)
@@ -40,12 +48,14 @@ class Results:
     ----------
     wrapped : for each method that wraps a selector, that selector's name
     artifacts : None when only the tables are at hand, so that pictures cannot be drawn
+    absent : the names that a redraw asked for in vain
     """
 
     table: pd.DataFrame
     details: pd.DataFrame
     wrapped: Mapping[str, str]
     artifacts: Callable[[Any], FitArtifacts] | None = None
+    absent: list[str] = field(default_factory=list)
 
     @classmethod
     def read(
@@ -53,8 +63,10 @@ class Results:
         paths: Sequence[str],
         wrapped: Mapping[str, str],
         artifacts: Callable[[Any], FitArtifacts] | None = None,
+        look: Look | None = None,
     ) -> "Results":
-        table = read_table(paths[0])
+        whole = read_table(paths[0])
+        table = dressed(whole, look or {})
         # A benchmark is a dataset under one feature set.
         is_plain = table.groupby("dataset").features.transform("nunique") == 1
         table["benchmark"] = table.dataset.where(is_plain, table.dataset + "-" + table.features)
@@ -62,12 +74,13 @@ class Results:
         mark = table.shaped_defaults.map({True: "†", False: ""})
         table["benchmark_title"] = table.dataset_title.where(is_plain, long_titles) + mark
         keys = ["dataset", "features", "task", "method"]
-        shown = table[[*keys, "benchmark", "benchmark_title", "title", "style", "role", "sweep"]]
+        shown = table[[*keys, *_SHOWN]]
         details = (
             read_table(paths[1]) if len(paths) > 1 else table.iloc[:0, :0].reindex(columns=_TEXT)
         )
         details = details.drop(columns=shown.columns.difference(keys), errors="ignore")
-        return cls(table, details.merge(shown.drop_duplicates(keys), on=keys), wrapped, artifacts)
+        details = details.merge(shown.drop_duplicates(keys), on=keys)
+        return cls(table, details, wrapped, artifacts, absent_names(whole, look or {}))
 
     @cached_property
     def measured(self) -> pd.DataFrame:
@@ -89,8 +102,11 @@ class Results:
 
     def _of(self, tasks: Sequence[str], wanted: pd.Series) -> pd.DataFrame:
         rows = self.measured[wanted & self.measured.task.isin(tasks or ["methods"])]
-        # A method that two tasks both ran counts once.
-        return rows[rows.sweep == ""].drop_duplicates([k for k in MEASUREMENT_KEYS if k != "task"])
+        # A method that two tasks both ran counts once: as in `methods`, where it may be tuned.
+        keys = [{"method": "title"}.get(key, key) for key in MEASUREMENT_KEYS if key != "task"]
+        rows = rows[rows.sweep == ""]
+        in_turn = rows.sort_values("task", key=lambda task: task != "methods", kind="stable")
+        return in_turn.drop_duplicates(keys).sort_index()
 
 
 def read_table(path: str) -> pd.DataFrame:
@@ -105,6 +121,16 @@ def benchmarks(rows: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
     """Yield each benchmark's name, title and rows, in the configuration's order."""
     for (name, title), own in rows.groupby(["benchmark", "benchmark_title"], sort=False):
         yield name, title, own
+
+
+def suites(rows: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    """Yield each suite's ending for the names of files, its title and its rows."""
+    groups = rows.groupby("suite", sort=False)
+    for number, (suite, own) in enumerate(groups, start=1):
+        unnamed = "the other datasets" if len(groups) > 1 else "all datasets"
+        if own.benchmark.nunique() == 1:
+            unnamed = own.benchmark_title.iloc[0]
+        yield f"_suite{number}" * (number > 1), str(suite) or unnamed, own
 
 
 def at_headline(rows: pd.DataFrame) -> pd.DataFrame:
@@ -134,3 +160,11 @@ def score_matrix(rows: pd.DataFrame, value: str = "accuracy") -> pd.DataFrame:
     # Rounding lets equal accuracies tie, whatever order they were summed in.
     scores = by_features.groupby(["source", "title"], sort=False).mean().round(10).unstack()
     return scores.reindex(index=rows.source.unique(), columns=rows.title.unique())
+
+
+def splits_of(rows: pd.DataFrame) -> str:
+    """Say how many splits each benchmark has."""
+    counts = rows.groupby("benchmark").split.nunique()
+    if counts.min() < counts.max():
+        return f"{counts.min()} to {counts.max()} splits"
+    return "one split" if counts.max() == 1 else f"{counts.max()} splits"

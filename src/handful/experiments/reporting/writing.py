@@ -11,31 +11,31 @@ import pandas as pd
 from handful.experiments.reporting.blocks import Block, Heading, Paragraph, Plot, Table
 from handful.experiments.reporting.results import Results, per_fit
 from handful.experiments.reporting.schema import WORTH_RETRYING
+from handful.rendering.latex import LatexTable, figure_float
 from handful.rendering.style import save_figure
-from handful.rendering.tables import as_latex, as_markdown, flat
+from handful.rendering.tables import as_markdown, flat, markdown_text
 
 
 def all_blocks(results: Results, own: Iterator[Block]) -> Iterator[Block]:
     """Add the account of the data to a study's own blocks. With no result, give only its title."""
-    return islice(own, 1) if results.measured.empty else chain(own, _data_blocks(results))
+    absent = f"The configuration lists what these tables lack: {', '.join(results.absent)}."
+    opening = [*islice(own, 1), *[Paragraph(absent)] * bool(results.absent)]
+    return iter(opening) if results.measured.empty else chain(opening, own, _data_blocks(results))
 
 
 def write_section(
-    study: str, results: Results, blocks: Iterable[Block], figures: Path, tables: Path
+    study: str, results: Results, blocks: Iterable[Block], report: Path, width: str = "auto"
 ) -> dict[str, Any]:
-    """Fill the two folders, and return the section as plain data."""
+    """Fill the study's folders of figures and tables, and return the section as plain data."""
+    figures, tables = report / "figures" / study, report / "tables" / study
     figures.mkdir(parents=True)
     tables.mkdir(parents=True)
     written = []
     for block in blocks:
         if isinstance(block, Plot):
-            save_figure(block.draw, [figures / f"{block.name}.{kind}" for kind in ("png", "pdf")])
-            content: dict[str, Any] = {"name": block.name, "caption": block.caption}
+            content = _write_plot(block, figures, width)
         elif isinstance(block, Table):
-            rows, labels = flat(block.cells), block.cells.index.nlevels
-            (tables / f"{block.name}.md").write_text(as_markdown(rows, labels), encoding="utf-8")
-            (tables / f"{block.name}.tex").write_text(as_latex(rows, labels), encoding="utf-8")
-            content = {"name": block.name, "caption": block.caption, "rows": rows, "labels": labels}
+            content = _write_table(block, tables, width)
         else:
             content = asdict(block)
         written.append(content | {"kind": type(block).__name__.lower()})
@@ -52,6 +52,36 @@ def write_section(
             for (*where, status, reason), count in causes.size().items()
         ],
         "retry": again.fit_file.unique().tolist(),
+    }
+
+
+def table_markdown(table: Table) -> str:
+    """Return a table with its caption underneath."""
+    cells = as_markdown(flat(table.cells), table.cells.index.nlevels, table.bold)
+    return f"{cells}\n{markdown_text(table.caption)}\n"
+
+
+def _write_plot(plot: Plot, folder: Path, width: str) -> dict[str, Any]:
+    files = [folder / f"{plot.name}.{kind}" for kind in ("png", "pdf")]
+    inches = save_figure(plot.draw, files, width=width)
+    file, label = f"figures/{folder.name}/{plot.name}.pdf", f"{folder.name}:{plot.name}"
+    latex = figure_float(file, inches, plot.caption, label)
+    return {"name": plot.name, "caption": plot.caption, "latex": latex}
+
+
+def _write_table(table: Table, folder: Path, width: str) -> dict[str, Any]:
+    rows, labels, bold = flat(table.cells), table.cells.index.nlevels, table.bold
+    latex = LatexTable(rows, labels, bold, width).floats(
+        table.caption, f"{folder.name}:{table.name}"
+    )
+    (folder / f"{table.name}.md").write_text(table_markdown(table), encoding="utf-8")
+    (folder / f"{table.name}.tex").write_text(latex, encoding="utf-8")
+    return {
+        "name": table.name,
+        "caption": table.caption,
+        "rows": rows,
+        "labels": labels,
+        "bold": bold,
     }
 
 
@@ -74,7 +104,7 @@ def _data_blocks(results: Results) -> Iterator[Block]:
         .astype(int)
     )
     cells["Shaped our defaults (†)"] = groups.shaped_defaults.any().map({True: "yes", False: "no"})
-    yield Table("data", "The largest count over the splits. All methods share the splits.", cells)
+    yield Table("data", "The largest count over the splits, which all methods share.", cells, fits)
     yield from _stopped_early(results.measured)
 
 

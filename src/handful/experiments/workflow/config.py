@@ -105,6 +105,16 @@ class StudyConfig(Lineup):
     datasets: list[Benchmark] = []
 
 
+class Figures(Strict):
+    """How figures and tables look. The names are of methods; in `labels`, of datasets too."""
+
+    width: Literal["auto", "column", "page"] = "auto"
+    methods: list[Name] | None = None
+    rest: Literal["grey", "hidden"] = "grey"
+    labels: dict[Name, str] = {}
+    colours: dict[Name, str] = {}
+
+
 class Config(Entries):
     run: Name
     seed: int = 0
@@ -113,6 +123,7 @@ class Config(Entries):
     tables: str | None = None
     compare_with: str = "reports/published"
     studies: list[Name]
+    figures: Figures = Figures()
 
     selection: StudyConfig = StudyConfig()
     outliers: StudyConfig = StudyConfig()

@@ -10,6 +10,7 @@ from handful.catalogue.lookup import Catalogue
 from handful.core.errors import InputError, unknown
 from handful.experiments.reporting.schema import WORTH_RETRYING, tables_in
 from handful.experiments.studies.registry import STUDIES
+from handful.experiments.workflow.appearance import looks_of
 from handful.experiments.workflow.batching import environments_of
 from handful.experiments.workflow.benchmarks import BenchmarkPlan, BenchmarkPlanner
 from handful.experiments.workflow.cells import CellPlanner
@@ -32,9 +33,16 @@ class Plan:
     given : the merged configuration
     files : the configuration files on the command line; the last one names the run
     cores : those of the run. If it has fewer benchmarks, each job gets several.
+    own : the user's part of `given`
     """
 
-    def __init__(self, given: Mapping[str, Any], files: Sequence[Any] = (), cores: int = 1) -> None:
+    def __init__(
+        self,
+        given: Mapping[str, Any],
+        files: Sequence[Any] = (),
+        cores: int = 1,
+        own: Mapping[str, Any] | None = None,
+    ) -> None:
         self.config = config = Config.read({**given, "run": run_name(given, files)})
         if config.run.casefold() in ("published", "captions"):
             raise InputError(f"No run may write to reports/{config.run}. Give it another name.")
@@ -43,7 +51,8 @@ class Plan:
                 raise unknown("study", study, STUDIES)
         self.studies = list(dict.fromkeys(config.studies))
         if config.tables:
-            self.studies = [s for s in STUDIES if tables_in(config.tables, s)]
+            asked = self.studies if "studies" in (own or {}) else STUDIES
+            self.studies = [study for study in asked if tables_in(config.tables, study)]
             if not self.studies:
                 raise InputError(f"tables: {config.tables} holds no study's table.")
 
@@ -54,7 +63,8 @@ class Plan:
         share = min(_MOST_CORES, cores // max(1, len(list(self._listed()))) or 1)
         self._planner = BenchmarkPlanner(config, catalogue, self._readings, folder, share)
         credits = {study: cells.credits() for study, cells in self._cells.items()}
-        self.reports = ReportPlanner(config, self.studies, catalogue, credits, folder)
+        looks = looks_of(config, self.studies, catalogue, own or {})
+        self.reports = ReportPlanner(config, self.studies, catalogue, credits, folder, looks)
         self.benchmarks: dict[str, dict[str, BenchmarkPlan]] = defaultdict(dict)
         self._replan()
 

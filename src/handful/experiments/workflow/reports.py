@@ -9,7 +9,7 @@ from typing import Any
 from handful.catalogue.loading import Spec
 from handful.catalogue.lookup import Catalogue
 from handful.datasets.readers.folders import content_digest
-from handful.experiments.reporting.schema import tables_in
+from handful.experiments.reporting.schema import Look, tables_in
 from handful.experiments.studies.registry import STUDIES, section_path
 from handful.experiments.workflow.benchmarks import BenchmarkPlan
 from handful.experiments.workflow.config import OTHER_LISTS, TASK_LISTS, Config
@@ -37,10 +37,13 @@ class ReportPlanner:
         catalogue: Catalogue,
         credits: Mapping[str, list[str]],
         jobs: str,
+        looks: Mapping[str, Look],
     ) -> None:
+        self._looks = looks
         self._config, self._studies, self._credits, self._jobs = config, studies, credits, jobs
         self._folder = Path("reports", config.run)
         names = catalogue.method_names()
+        self.colours = catalogue.colours()
         self.wrapped = {name: inner for name in names if (inner := catalogue.wrapped(name))}
 
     def tables(self, study: str) -> list[str]:
@@ -62,8 +65,10 @@ class ReportPlanner:
             sections.append(section := self._section(study, upstream))
             is_due = not is_whole(self._folder, study)
             post_report(f"{self._jobs}/{study}/figure", section, is_due=is_due)
-        report, page = self._report(sections, benchmarks, readers), self._folder / "index.html"
-        post_report(f"{self._jobs}/index", report, is_due=not page.exists())
+        report = self._report(sections, benchmarks, readers)
+        drawn = [s for s in self._studies if (self._folder / "sections" / f"{s}.json").exists()]
+        is_due = not all((self._folder / f"{page}.html").exists() for page in ("index", *drawn))
+        post_report(f"{self._jobs}/index", report, is_due=is_due)
 
     def _post_table(
         self, study: str, benchmarks: Benchmarks, needs: Mapping[str, list[str]]
@@ -89,9 +94,10 @@ class ReportPlanner:
             study=study,
             tables=tables,
             wrapped=self.wrapped,
+            look=self._looks[study],
             credits=credits,
             has_results=bool(upstream),
-            key=digest([tables, self.wrapped, credits, content, code]),
+            key=digest([tables, self.wrapped, self._looks[study], credits, content, code]),
         )
 
     def _report(

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 from handful.catalogue.loading import Spec
+from handful.experiments.reporting.schema import Look
 from handful.experiments.workflow.measurements import Cell
 
 
@@ -108,6 +109,7 @@ class Section(TypedDict):
     study: str
     tables: list[str]
     wrapped: dict[str, str]
+    look: Look
     credits: list[str]
     has_results: bool
     key: str

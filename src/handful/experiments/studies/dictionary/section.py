@@ -5,11 +5,12 @@ from functools import partial
 
 import pandas as pd
 
-from handful.experiments.reporting.blocks import Block, Finding, Heading, Plot, Table
+from handful.experiments.reporting.blocks import Block, Finding, Heading, Plot
 from handful.experiments.reporting.class_sheets import as_pictures
-from handful.experiments.reporting.curves import curves
+from handful.experiments.reporting.curves import BANDS, curves
 from handful.experiments.reporting.label_noise import label_noise_blocks
-from handful.experiments.reporting.means import mean_sd
+from handful.experiments.reporting.means import score_table
+from handful.experiments.reporting.pairs import beside_the_best
 from handful.experiments.reporting.results import FitArtifacts, Results, benchmarks, self_scored
 from handful.experiments.reporting.shared import classifier_blocks, timing_table
 from handful.experiments.reporting.sweeps import parameter_blocks
@@ -29,15 +30,13 @@ def _comparison(results: Results) -> Iterator[Block]:
     rows = self_scored(results.rows("judged", "methods"))
     if rows.empty:
         return
-    rows = rows.assign(error=1 - rows.accuracy)
+    rows = rows.assign(error=1 - rows.accuracy, measure="Error")
     largest = rows[rows.n_train >= 0.9 * rows.groupby("benchmark").n_train.transform("max")]
     for _, title, own in benchmarks(largest):
-        errors = 100 * own.groupby("title").error.mean().sort_values()
-        yield Finding(
-            f"{title}, test error: {', '.join(f'{t} {e:.1f}%' for t, e in errors.items())}."
-        )
-    yield Table(
-        "error", "Test error (%).", mean_sd(largest, "title", "benchmark_title", "error", digits=2)
+        yield Finding(f"{title}, accuracy: {beside_the_best(own)}")
+    subject = "Test error (%)"
+    yield score_table(
+        "error", subject, largest, ["benchmark_title", "title"], "measure", "error", digits=2
     )
     yield timing_table(largest)
 
@@ -45,13 +44,10 @@ def _comparison(results: Results) -> Iterator[Block]:
         if own.groupby("split").n_train.nunique().max() > 1:
             labels = ("Training samples", "Test error (%)")
             draw = partial(curves, own, "n_train", "error", labels, log=True)
-            yield Plot(
-                f"training_size_{name}", f"{title}: error against the training samples.", draw
-            )
-            cells = mean_sd(own, "title", "n_train", "error")
-            yield Table(
-                f"training_size_{name}", f"{title}: test error (%) by training samples.", cells
-            )
+            caption = f"{title}: error against the training samples. {BANDS}"
+            yield Plot(f"training_size_{name}", caption, draw)
+            subject = f"{title}: test error (%) by training samples"
+            yield score_table(f"training_size_{name}", subject, own, "title", "n_train", "error")
     for name, title, own in benchmarks(largest[largest.split == 0]):
         if results.artifacts and (strips := _atom_strips(own, results.artifacts)):
             caption = f"{title}: each dictionary's first atoms; if pairwise, the first pair's."

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from handful.evaluation.significance import Comparison
 from handful.experiments.reporting.blocks import Block, Finding, Heading, Paragraph, Plot, Table
 from handful.experiments.reporting.label_noise import label_noise_blocks
-from handful.experiments.reporting.means import mean_sd
-from handful.experiments.reporting.ranking import ranking_blocks
+from handful.experiments.reporting.means import mean_sd, score_table
+from handful.experiments.reporting.ranking import n_datasets, suite_rankings
 from handful.experiments.reporting.results import (
     FitArtifacts,
     Results,
@@ -23,7 +23,7 @@ from handful.experiments.reporting.results import (
 )
 from handful.experiments.reporting.shared import classifier_blocks, timing_table
 from handful.experiments.reporting.sweeps import parameter_blocks
-from handful.rendering.axes import add_legend, numbered_axis, panels
+from handful.rendering.axes import add_legend, label_edges, numbered_axis, panels
 from handful.rendering.palette import COLOURS
 from handful.rendering.style import Style, numbered_style
 from handful.rendering.tables import formatted
@@ -35,22 +35,23 @@ def section(results: Results) -> Iterator[Block]:
     yield Heading("Metrics")
     rows = self_scored(results.rows("judged", "methods"))
     if len(rows):
-        yield Paragraph(
-            "Each method decides by the three nearest training samples under its metric."
-        )
-        yield from ranking_blocks(rows, "own", "by their own vote")
-        yield Table(
-            "accuracy", "Accuracy (%), mean ± sd.", mean_sd(rows, "benchmark_title", "title")
-        )
-        for number, (suite, own) in enumerate(rows[rows.suite != ""].groupby("suite", sort=False)):
-            cells = (100 * score_matrix(own).mean(skipna=False)).map(formatted).to_frame("Accuracy")
-            caption = f"Mean accuracy (%) over {suite}: {', '.join(own.benchmark_title.unique())}."
-            yield Table(f"overview_suite{number + 1}", caption, cells)
+        yield Paragraph("Each method decides by the nearest training samples under its metric.")
+        yield from suite_rankings(rows, "own", "by their own vote")
+        yield Heading("Each dataset")
+        yield score_table("accuracy", "Accuracy (%)", rows, "benchmark_title", "title")
         yield timing_table(rows)
         yield from _granularities(rows, results.plain_details)
+    if len(variants := results.rows("unranked")):
+        yield Heading("Variants, outside the ranking")
+        cells = (
+            (100 * score_matrix(variants).mean(skipna=False)).map(formatted).to_frame("Accuracy")
+        )
+        subject = f"Mean accuracy (%) over {n_datasets(variants)}."
+        yield Table("ablation", subject, cells, variants, "highest")
     evaluated = results.rows("judged")
     fits = self_scored(evaluated[evaluated.split == 0])
     if results.artifacts and len(fits):
+        yield Heading("The learned space")
         fits = fits[fits.title == control_of(fits)].head(_MAPS)
         caption = f"Training samples on two principal axes, before and after {fits.title.iloc[0]}."
         yield Plot("embedding", caption, partial(_maps, fits, results.artifacts))
@@ -61,34 +62,34 @@ def section(results: Results) -> Iterator[Block]:
 
 
 def _granularities(rows: pd.DataFrame, details: pd.DataFrame) -> Iterator[Block]:
-    steps = details[details.title == control_of(rows)]
+    rows = rows[rows.title == control_of(rows)]
+    steps = details.merge(rows[["benchmark", "task", "method"]].drop_duplicates())
     if steps.empty:
         return
     yield Heading("Granularities")
-    votes = rows[rows.title == control_of(rows)].groupby("benchmark").accuracy.mean()
+    votes = rows.groupby("benchmark").accuracy.mean()
     caption = "Accuracy under each granularity's own metric, against their weighted vote."
     yield Plot("granularities", caption, partial(_against_vote, steps, votes))
     cells = mean_sd(steps, "benchmark_title", "granularity", "weight", scale=1, digits=2)
-    yield Table("weights", "Each granularity's weight in the vote.", cells)
+    yield Table("weights", "Each granularity's weight in the vote.", cells, steps)
     margins = steps.groupby("benchmark_title", sort=False)[["margin_before", "margin_after"]].mean()
     cells = margins.map(formatted, digits=2).set_axis(["Euclidean", "Learned"], axis=1)
-    yield Table(
-        "margins", "The granule margin on the training data, over all granularities.", cells
-    )
+    subject = "The granule margin on the training data, over all granularities."
+    yield Table("margins", subject, cells, steps)
 
 
 def _against_vote(steps: pd.DataFrame, votes: pd.Series) -> Figure:
     groups = list(benchmarks(steps))
-    figure, axes = panels(len(groups), height=1.5)
+    figure, axes = panels(len(groups), 6, height=1.2)
     single: Style = {"color": COLOURS[1], "marker": "o"}
     vote: Style = {"color": COLOURS[0], "linestyle": "--"}
     for axis, (name, title, own) in zip(axes, groups, strict=True):
         means = 100 * own.groupby("granularity").accuracy.mean()
         axis.plot(means.index, means, **single)
         axis.axhline(100 * votes[name], **vote)
-        axis.set(title=title, xlabel="Neighbours")
+        axis.set_title(title)
         numbered_axis(axis, means.index, log=True)
-    figure.supylabel("Accuracy (%)", size=8)
+    label_edges(axes, "Neighbours", "Accuracy (%)")
     add_legend(figure, [("One metric", single), ("The vote", vote)])
     return figure
 
@@ -116,9 +117,8 @@ def _selection(rows: pd.DataFrame, wrapped: Mapping[str, str]) -> Iterator[Block
         title: score_matrix(own) for title, own in rows.groupby("classifier_title", sort=False)
     }
     cells = pd.DataFrame({title: 100 * scores.mean() for title, scores in by_classifier.items()})
-    yield Table(
-        "in_space", "Mean accuracy (%) over the datasets, at equal budgets.", cells.map(formatted)
-    )
+    subject = f"Mean accuracy (%) over {n_datasets(rows)}, at equal budgets."
+    yield Table("in_space", subject, cells.map(formatted).rename_axis("title"), rows, "highest")
     scores, titles = score_matrix(rows), dict(zip(rows.method, rows.title, strict=True))
     for method, title in titles.items():
         plain = titles.get(wrapped.get(method))
@@ -128,5 +128,5 @@ def _selection(rows: pd.DataFrame, wrapped: Mapping[str, str]) -> Iterator[Block
                 f"Averaged over the classifiers, {title} differs from {plain} by "
                 f"{100 * test.lead:+.1f} points: "
                 f"better on {test.wins:g} and worse on {test.losses:g} of {len(pair)} "
-                f"(Wilcoxon p = {test.p:.2f})."
+                f"(Wilcoxon's signed-rank test, p = {test.p:.2f})."
             )

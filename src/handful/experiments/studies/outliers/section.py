@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from handful.core.linear import subsample
 from handful.experiments.reporting.blocks import Block, Finding, Heading, Paragraph, Plot, Table
-from handful.experiments.reporting.curves import curves
+from handful.experiments.reporting.curves import BANDS, curves
 from handful.experiments.reporting.results import (
     FitArtifacts,
     Results,
@@ -49,7 +49,7 @@ def _comparison(results: Results) -> Iterator[Block]:
     yield Paragraph(
         "A share of each training set is contaminated, in one way at a time; the test set stays "
         "clean. A screened rival beside its plain form shows how much of the credit is the "
-        "screen's."
+        "screen's. The figures are means, and no difference is tested."
     )
     fits = rows.drop_duplicates(["benchmark", "method", "fit_file", "fit_record", "kind"])
     fits = fits[(fits.role != "ceiling") & fits.outlier_share.notna()]
@@ -60,16 +60,18 @@ def _comparison(results: Results) -> Iterator[Block]:
         draw = partial(
             curves, picked, "percent", "outlier_share", (_LEVEL, "Among the picks (%)"), "kind"
         )
-        yield Plot(f"picked_{name}", f"{title}: the share of outliers among the picks.", draw)
+        yield Plot(
+            f"picked_{name}", f"{title}: the share of outliers among the picks. {BANDS}", draw
+        )
         scored = detections[(detections.benchmark == name) & (detections.percent > 0)]
         if len(scored):
             draw = partial(curves, scored, "percent", "auc", (_LEVEL, "AUC"), "kind", percent=False)
-            yield Plot(f"detection_{name}", f"{title}: detection AUC; 0.5 is chance.", draw)
+            yield Plot(f"detection_{name}", f"{title}: detection AUC; 0.5 is chance. {BANDS}", draw)
         own = own.sort_values("classifier_title", key=lambda c: pd.factorize(c)[0], kind="stable")
-        own = own.assign(panel=own.classifier_title + ": " + own.kind.str.lower())
+        own = own.assign(panel=own.classifier_title + "\n" + own.kind)
         labels, columns = (_LEVEL, "Accuracy (%)"), max(2, own.kind.nunique())
         draw = partial(curves, own, "percent", "accuracy", labels, "panel", columns=columns)
-        yield Plot(f"accuracy_{name}", f"{title}: accuracy on clean test data.", draw)
+        yield Plot(f"accuracy_{name}", f"{title}: accuracy on clean test data. {BANDS}", draw)
         yield from _stages(results, name, title, picked)
 
 
@@ -101,17 +103,20 @@ def _summary(fits: pd.DataFrame, rows: pd.DataFrame, detections: pd.DataFrame) -
             f"{control} is weakest against {worst.idxmax().lower()}: {worst.max():.1f}% of its "
             f"picks at {shares.columns[0]}."
         )
-    yield Table("picked", f"Outliers among the picks (%), {over}", shares.map(formatted))
+    subject = f"Outliers among the picks (%), {over}"
+    yield Table("picked", subject, shares.map(formatted), fits, "lowest")
     for (name, title), own in rows.groupby(["classifier", "classifier_title"], sort=False):
         cells = _by_level(own, "accuracy").map(formatted)
-        yield Table(f"accuracy_{name}", f"Accuracy (%) under {title}, {over}", cells)
+        yield Table(
+            f"accuracy_{name}", f"Accuracy (%) under {title}, {over}", cells, own, "highest"
+        )
     corrupted = detections[detections.percent > 0]
     if len(corrupted):
         means = corrupted.groupby(["title", "kind"], sort=False).auc.mean().unstack(sort=False)
         listing = ", ".join(f"{title} {auc:.2f}" for title, auc in means.mean(axis=1).items())
         yield Finding(f"Mean detection AUC: {listing}.")
         caption = "Detection AUC by kind, averaged over levels, datasets and splits."
-        yield Table("detection", caption, means.map(formatted, digits=2))
+        yield Table("detection", caption, means.map(formatted, digits=2), corrupted, "highest")
     clean = per_fit(fits[(fits.percent == 0) & (fits.title == control)])
     if clean.rejected.any():
         lost = (

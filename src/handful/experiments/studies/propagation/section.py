@@ -7,9 +7,10 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from handful.experiments.reporting.blocks import Block, Finding, Heading, Paragraph, Plot, Table
-from handful.experiments.reporting.curves import curves
+from handful.experiments.reporting.curves import BANDS, curves
 from handful.experiments.reporting.label_noise import label_noise_blocks
-from handful.experiments.reporting.means import mean_sd
+from handful.experiments.reporting.means import score_table
+from handful.experiments.reporting.ranking import suite_rankings
 from handful.experiments.reporting.results import Results, at_headline, score_matrix
 from handful.experiments.reporting.shared import classifier_blocks
 from handful.experiments.reporting.sweeps import parameter_blocks
@@ -29,7 +30,15 @@ def section(results: Results) -> Iterator[Block]:
     yield Heading("Propagation")
     yield Paragraph("The pool is the unlabelled training samples; unseen samples are the test set.")
     if len(rows := results.rows()):
-        yield _standing(rows, "Accuracy on the pool")
+        if (rows.tuned != "").any():
+            yield Paragraph(
+                "Tuning scores each setting on held-out rows of the pool, so it sees labels beyond "
+                "the budget, alike for all methods. The ranks are therefore by the test set."
+            )
+        yield from suite_rankings(
+            at_headline(rows), "unseen", "for new samples at the headline budget"
+        )
+        yield Heading("Each dataset")
         for score, name, where in (
             ("pool_accuracy", "pool", "the pool"),
             ("accuracy", "unseen", "unseen samples"),
@@ -41,7 +50,7 @@ def section(results: Results) -> Iterator[Block]:
     if len(chosen := results.rows("selectors")):
         yield Heading("Choosing which samples to label")
         yield Paragraph("A selector sees no labels, so it may miss a class; random draws may too.")
-        yield _standing(chosen, "With the labels chosen by a selector, accuracy on the pool")
+        yield _standing(chosen)
         caption = "Accuracy (%) on the pool, by the mean number of labels per class."
         yield from _by_budget(chosen, "pool_accuracy", "chosen", caption)
     if len(steps := results.plain_details):
@@ -50,19 +59,21 @@ def section(results: Results) -> Iterator[Block]:
     yield from parameter_blocks(results.measured)
 
 
-def _standing(rows: pd.DataFrame, subject: str) -> Finding:
+def _standing(rows: pd.DataFrame) -> Finding:
     means = 100 * score_matrix(at_headline(rows), "pool_accuracy").mean(skipna=False).dropna()
     listing = ", ".join(f"{title} {mean:.1f}%" for title, mean in means.sort_values()[::-1].items())
-    return Finding(f"{subject}, averaged over the datasets at their headline budgets: {listing}.")
+    return Finding(
+        "With the labels chosen by a selector, accuracy on the pool, averaged over the datasets at "
+        f"their headline budgets: {listing}."
+    )
 
 
 def _by_budget(rows: pd.DataFrame, score: str, name: str, caption: str) -> Iterator[Block]:
-    labels = (_LABELS, "Accuracy (%)")
-    draw = partial(
-        curves, rows, "budget", score, labels, "benchmark_title", share_y=False, columns=2
-    )
-    yield Plot(name, caption, draw)
-    yield Table(name, caption, mean_sd(rows, ["benchmark_title", "title"], "budget", score))
+    labels, rows = (_LABELS, "Accuracy (%)"), rows.assign(Labels=rows.budget)
+    if len(swept := rows[rows.groupby("benchmark").budget.transform("nunique") > 1]):
+        draw = partial(curves, swept, "budget", score, labels, "benchmark_title", share_y=False)
+        yield Plot(name, f"{caption} {BANDS}", draw)
+    yield score_table(name, caption, rows, ["benchmark_title", "Labels"], "title", score)
 
 
 def _online(steps: pd.DataFrame) -> Iterator[Block]:
@@ -87,7 +98,7 @@ def _online(steps: pd.DataFrame) -> Iterator[Block]:
     caption = (
         "Accuracy (%) after the last arrival, and mean times. Retraining renews the bandwidth."
     )
-    yield Table("online", caption, cells.rename_axis([*keys[:2], "Arrivals"]))
+    yield Table("online", caption, cells.rename_axis([*keys[:2], "Arrivals"]), steps)
     first = steps[steps.title == steps.title.iloc[0]]
     caption = f"{first.title.iloc[0]}: accuracy on held-out samples as others arrive one by one."
     yield Plot("online", caption, partial(_online_curves, first))
@@ -95,7 +106,7 @@ def _online(steps: pd.DataFrame) -> Iterator[Block]:
 
 def _online_curves(steps: pd.DataFrame) -> Figure:
     groups = list(steps.groupby(["benchmark_title", "detail"], sort=False))
-    figure, axes = panels(len(groups))
+    figure, axes = panels(len(groups), height=1.5)
     for axis, ((title, stream), own) in zip(axes, groups, strict=True):
         means = 100 * own.groupby("arrivals")[list(_ONLINE_LINES)].mean()
         for column, (_, style) in _ONLINE_LINES.items():

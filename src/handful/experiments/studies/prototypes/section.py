@@ -8,10 +8,11 @@ from matplotlib.figure import Figure
 
 from handful.experiments.reporting.blocks import Block, Finding, Heading, Paragraph, Plot, Table
 from handful.experiments.reporting.class_sheets import class_sheet, has_pictures
-from handful.experiments.reporting.curves import curves
+from handful.experiments.reporting.curves import BANDS, curves
 from handful.experiments.reporting.label_noise import label_noise_blocks
-from handful.experiments.reporting.means import mean_sd, time_unit
-from handful.experiments.reporting.results import Results, at_headline, benchmarks, control_of
+from handful.experiments.reporting.means import score_table, time_unit
+from handful.experiments.reporting.pairs import beside_the_best
+from handful.experiments.reporting.results import Results, at_headline, benchmarks
 from handful.experiments.reporting.sweeps import parameter_blocks
 from handful.rendering.axes import add_legend, panels
 from handful.rendering.palette import COLOURS
@@ -36,18 +37,14 @@ def section(results: Results) -> Iterator[Block]:
 
 def _by_size(results: Results, rows: pd.DataFrame) -> Iterator[Block]:
     headline = at_headline(rows)
-    control, means = (
-        control_of(rows),
-        100 * headline.groupby(["benchmark_title", "title"], sort=False).accuracy.mean(),
-    )
-    for title in headline.benchmark_title.unique():
-        rivals = means[title].drop(control, errors="ignore")
-        size = headline[headline.benchmark_title == title].headline_budget.iloc[0]
-        if control in means[title] and len(rivals):
+    for _, title, own in benchmarks(headline):
+        sized, whole = own[own.budget.notna()], own[own.budget.isna()]
+        means = 100 * whole.groupby("title", sort=False).accuracy.mean()
+        of_all = ", ".join(f"{method} {mean:.1f}%" for method, mean in means.items())
+        if len(sized):
             yield Finding(
-                f"{title}, {size:g} prototypes per class: {control} scores "
-                f"{means[title][control]:.1f}%; "
-                f"the best of the others is {rivals.idxmax()} ({rivals.max():.1f}%)."
+                f"{title}, {sized.budget.iloc[0]:g} prototypes per class: {beside_the_best(sized)}"
+                + f" With all the data: {of_all}." * bool(of_all)
             )
     labels = ("Prototypes per class", "Accuracy (%)")
     draw = partial(
@@ -59,14 +56,12 @@ def _by_size(results: Results, rows: pd.DataFrame) -> Iterator[Block]:
         "benchmark_title",
         log=True,
         share_y=False,
-        columns=2,
     )
-    yield Plot("accuracy", "Accuracy against size. Level lines use all of the training data.", draw)
-    sized = rows.assign(
-        size=rows.budget.map(lambda size: "all data" if pd.isna(size) else f"{size:g}")
-    )
-    cells = mean_sd(sized, ["benchmark_title", "title"], "size")
-    yield Table("accuracy", "Accuracy (%) by prototypes per class.", cells)
+    caption = f"Accuracy against size. Level lines use all of the training data. {BANDS}"
+    yield Plot("accuracy", caption, draw)
+    rows = rows.assign(size=rows.budget.map(lambda n: "all data" if pd.isna(n) else f"{n:g}"))
+    subject = "Accuracy (%) by prototypes per class"
+    yield score_table("accuracy", subject, rows, ["benchmark_title", "title"], "size")
     for name, title, own in benchmarks(headline[headline.budget.notna() & (headline.split == 0)]):
         if results.artifacts and has_pictures(results.artifacts(own.iloc[0])):
             caption = f"{title}: the learned prototypes, each stretched from black to white."
@@ -89,7 +84,7 @@ def _chosen_sizes(rows: pd.DataFrame, details: pd.DataFrame) -> Iterator[Block]:
             f"{rule}: {size} ({score}%)" for (_, rule), (size, _, score, _) in own.iterrows()
         )
         yield Finding(f"{title}, prototypes per class and accuracy. {'; '.join(choices)}.")
-    yield Table("chosen", "The size that each rule chose, split by split.", cells)
+    yield Table("chosen", "The size that each rule chose, split by split.", cells, rows)
     steps = details[details.split == 0]
     steps = steps[steps.method == steps.groupby("benchmark").method.transform("first")]
     caption = (

@@ -8,12 +8,12 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from handful.experiments.reporting.blocks import Block, Finding, Heading, Paragraph, Plot, Table
-from handful.experiments.reporting.curves import line_style
+from handful.experiments.reporting.lines import styles_of
 from handful.experiments.reporting.means import mean_sd
 from handful.experiments.reporting.results import FitArtifacts, Results, at_headline, benchmarks
 from handful.experiments.reporting.sweeps import parameter_blocks
 from handful.rendering.contact_sheets import Strip, contact_sheet
-from handful.rendering.style import PAGE_WIDTH
+from handful.rendering.style import PAGE_WIDTH, figure_width
 
 _MAX_TILES = 24
 
@@ -36,7 +36,7 @@ def section(results: Results) -> Iterator[Block]:
         cells = mean_sd(
             rows.fillna({"budget": "own"}), "title", "budget", "mean_distance", scale=1, digits=3
         )
-        yield Table(f"distance_{name}", caption, cells)
+        yield Table(f"distance_{name}", caption, cells, rows, "lowest")
     yield from parameter_blocks(results.measured)
 
 
@@ -45,28 +45,31 @@ def _film(
 ) -> Iterator[Block]:
     shots, budget = int(fits.shots.iloc[0]), fits.headline_budget.iloc[0]
     if shots > 1:
-        covered = fits.groupby("shots_covered").title.agg(", ".join).iloc[::-1]
+        means = at_headline(rows).groupby("title", sort=False).shots_covered.mean().round(1)
+        covered = means.index.to_series().groupby(means).agg(", ".join).iloc[::-1]
         listing = "; ".join(f"{count:g} by {titles}" for count, titles in covered.items())
         yield Finding(f"{title}, {budget:g} key frames: of {shots} shots, covered are {listing}.")
-        cells = mean_sd(rows, "title", "budget", "shots_covered", scale=1, digits=0)
-        yield Table(f"shots_{name}", f"{title}: shots covered, of {shots}, by budget.", cells)
+        cells = mean_sd(rows, "title", "budget", "shots_covered", scale=1)
+        subject = f"{title}: shots covered, of {shots}, by budget."
+        yield Table(f"shots_{name}", subject, cells, rows, "highest")
     caption = f"{title}: when each selector's key frames fall. Bands are shots."
     yield Plot(f"timeline_{name}", caption, partial(_timeline, fits, details))
     frames = details[details.detail == "key frame"].sort_values("time")
     times = frames.groupby("title").time.agg(lambda t: ", ".join(f"{s:.2f}" for s in t))
-    yield Table(f"times_{name}", f"{title}: the key frames.", times[fits.title].to_frame("Seconds"))
+    cells = times[fits.title].to_frame("Seconds")
+    yield Table(f"times_{name}", f"{title}: the key frames.", cells, fits)
 
 
 def _timeline(fits: pd.DataFrame, details: pd.DataFrame) -> Figure:
-    figure = Figure(figsize=(PAGE_WIDTH, 0.6 + 0.2 * len(fits)), layout="constrained")
-    axis = figure.subplots()
+    figure = Figure(figsize=(figure_width(PAGE_WIDTH), 0.6 + 0.2 * len(fits)), layout="constrained")
+    axis, styles = figure.subplots(), styles_of(fits, keep_all=True)
     shots = details[details.detail == "shot"].drop_duplicates("shot").sort_values("time")
     edges = [*shots.time, shots.end.max()]
     for start, end in zip(edges[::2], edges[1::2], strict=False):
-        axis.axvspan(start, end, color="0.9", lw=0)
+        axis.axvspan(start, end, color="0.93", lw=0)
     for index, (_, fit) in enumerate(fits.iterrows()):
         times = details[(details.detail == "key frame") & (details.method == fit.method)].time
-        style = line_style(fit, linestyle="", markersize=5, clip_on=False)
+        style = styles[fit.title] | {"linestyle": "", "markersize": 5, "clip_on": False}
         axis.plot(times, np.full(len(times), index), **style)
     axis.set_yticks(range(len(fits)), fits.title)
     axis.set(xlabel="Seconds", xlim=(edges[0], edges[-1]), ylim=(len(fits) - 0.5, -0.5))

@@ -40,4 +40,5 @@ def published_for(rows: pd.DataFrame) -> pd.DataFrame:
         ],
         columns=["title", "classifier_title", "budget", "accuracy"],
     )
-    return figures.assign(role="published", style=pd.factorize(figures.title)[0])
+    plain = {"colour": "", "is_named": False, "is_wanted": False, "hides_rest": False}
+    return figures.assign(role="published", style=pd.factorize(figures.title)[0], **plain)

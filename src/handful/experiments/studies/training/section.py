@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from handful.experiments.reporting.blocks import Block, Finding, Heading, Paragraph, Plot, Table
 from handful.experiments.reporting.class_sheets import class_sheet, has_pictures, whole_sheet
-from handful.experiments.reporting.curves import curves, line_style
-from handful.experiments.reporting.means import mean_sd, time_unit
+from handful.experiments.reporting.curves import BANDS, curves, strips
+from handful.experiments.reporting.means import score_table, time_unit
 from handful.experiments.reporting.results import (
     Results,
     at_headline,
@@ -19,7 +18,6 @@ from handful.experiments.reporting.results import (
 )
 from handful.experiments.reporting.sweeps import parameter_blocks
 from handful.experiments.studies.training.published import published_for
-from handful.rendering.axes import panels
 from handful.rendering.tables import significant
 
 
@@ -41,7 +39,7 @@ def section(results: Results) -> Iterator[Block]:
         cells = fits.seconds.mean().map(significant).unstack([1, 2], fill_value="–", sort=False)
         cells.columns = [f"{benchmark}: {budget:g}" for benchmark, budget in cells.columns]
         caption = f"{time_unit(rows)} to choose so many per class, with any network that it runs."
-        yield Table("seconds", caption, cells)
+        yield Table("seconds", caption, cells, rows)
     yield from parameter_blocks(results.measured)
 
 
@@ -56,22 +54,20 @@ def _benchmark(results: Results, name: str, title: str, rows: pd.DataFrame) -> I
     if len(swept):
         labels = ("Images per class", "Accuracy (%)")
         draw = partial(curves, swept, "budget", "accuracy", labels, "classifier_title", log=True)
-        yield Plot(
-            f"budget_{name}", f"{title}: accuracy against the budget, mean over splits.", draw
-        )
+        yield Plot(f"budget_{name}", f"{title}: accuracy against the budget. {BANDS}", draw)
     shown = shown[shown.budget.isin(rows.budget)]
     if rows.budget.nunique() == 1:
         caption = f"{title}, {rows.budget.iloc[0]:g} per class: a mark for each training."
-        yield Plot(f"trainings_{name}", caption, partial(_trainings, shown))
+        yield Plot(f"trainings_{name}", caption, partial(strips, shown))
 
     has_several = rows.classifier.nunique() > 1
     columns = shown.budget.map("{:g} per class".format)
     shown = shown.assign(column=shown.classifier_title + ", " + columns if has_several else columns)
     caption = (
-        f"{title}: accuracy (%) of {' and '.join(rows.classifier_title.unique())}, mean ± sd over "
-        f"{rows.split.nunique()} split(s) of {rows.n_train.max():,.0f} training images."
+        f"{title}: accuracy (%) of {' and '.join(rows.classifier_title.unique())}, with the picks "
+        f"of {rows.n_train.max():,.0f} training images"
     )
-    yield Table(f"accuracy_{name}", caption, mean_sd(shown, "title", "column"))
+    yield score_table(f"accuracy_{name}", caption, shown, "title", "column")
 
     fits = per_fit(at_headline(rows[rows.split == 0]))
     if results.artifacts and len(fits) and has_pictures(results.artifacts(fits.iloc[-1])):
@@ -99,15 +95,3 @@ def _findings(subject: str, rows: pd.DataFrame, published: pd.DataFrame) -> Iter
         for row in published[published.budget == budget].itertuples():
             text += f" {row.title}, {100 * row.accuracy:.1f}%."
         yield Finding(f"{subject}, {budget:g} per class: {text}")
-
-
-def _trainings(rows: pd.DataFrame) -> Figure:
-    titles, networks = rows.title.unique().tolist(), rows.groupby("classifier_title", sort=False)
-    figure, axes = panels(len(networks), height=0.2 * len(titles) + 0.7, sharey=True)
-    for axis, (network, shown) in zip(axes, networks, strict=True):
-        for title, own in shown.groupby("title"):
-            style = line_style(own.iloc[0], linestyle="", markersize=4.5)
-            axis.plot(100 * own.accuracy, [titles.index(title)] * len(own), **style)
-        axis.set(title=network, xlabel="Accuracy (%)", ylim=(len(titles) - 0.5, -0.5))
-        axis.set_yticks(range(len(titles)), titles)
-    return figure

@@ -17,6 +17,7 @@ from handful.experiments.reporting.promises import promise_table
 from handful.experiments.reporting.replication import beside_published
 from handful.experiments.reporting.results import Results
 from handful.experiments.reporting.schema import tables_in
+from handful.experiments.reporting.writing import table_markdown
 from handful.experiments.workflow.jobs.drawing import blocks_of_study
 from handful.rendering.style import save_figure
 from handful.rendering.tables import as_markdown, flat, markdown_text
@@ -29,13 +30,17 @@ _TIMING_TABLES = {
 }
 
 
-def fill(source: Path, published: str, wrapped: dict[str, str], output: Path) -> None:
+def fill(
+    source: Path, published: str, wrapped: dict[str, str], colours: dict[str, str], output: Path
+) -> None:
     """The template's functions name a study as "[subfolder/]study"."""
 
     @cache
     def results(study: str) -> Results:
         path = Path(published, study)
-        return Results.read(tables_in(path.parent, path.name), wrapped)
+        return Results.read(
+            tables_in(path.parent, path.name), wrapped, look={"usual_colours": colours}
+        )
 
     @cache
     def blocks(study: str) -> list[Block]:
@@ -49,15 +54,14 @@ def fill(source: Path, published: str, wrapped: dict[str, str], output: Path) ->
             raise unknown(f"{kind.__name__.lower()} of {study} named", name, found)
         return found[name]
 
-    def findings(study: str) -> str:
-        found = (block.text for block in blocks(study) if isinstance(block, Finding))
-        return "\n".join(f"- {markdown_text(text)}" for text in found)
+    def findings(study: str, start: int = 0, stop: int | None = None) -> str:
+        found = [block.text for block in blocks(study) if isinstance(block, Finding)]
+        return "\n".join(f"- {markdown_text(text)}" for text in found[start:stop])
 
     def table(study: str, name: str) -> str:
-        block = named(Table, study, name)
-        return f"{markdown_text(block.caption)}\n\n{_markdown(block.cells)}"
+        return table_markdown(named(Table, study, name)).rstrip()
 
-    def picture(name: str, draw: Callable[[], Figure], dpi: int = 110) -> str:
+    def picture(name: str, draw: Callable[[], Figure], dpi: int = 130) -> str:
         with atomic_write(output.parent / "figures" / f"{name}.png") as draft:
             save_figure(draw, [draft], dpi=dpi)
         return f"figures/{name}.png"
@@ -72,9 +76,8 @@ def fill(source: Path, published: str, wrapped: dict[str, str], output: Path) ->
         return _markdown(beside_published(results(study), reference[reference.source == source]))
 
     def promises(within: float) -> str:
-        return _markdown(
-            promise_table(pd.read_csv(Path(published, "tailoring", "promises.csv")), within)
-        )
+        checks = pd.read_csv(Path(published, "quality", "promises.csv"))
+        return _markdown(promise_table(checks, within))
 
     def stored(name: str) -> str:
         cells = pd.read_csv(Path(published, f"{name}.csv"), dtype=str, index_col=0)

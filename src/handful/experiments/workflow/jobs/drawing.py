@@ -35,9 +35,10 @@ def draw_section(work: Section, output: Path, previews: Path | None = None) -> N
     """
     study, report, results = work["study"], output.parents[1], _results(work)
     with _draft(report) as draft:
-        figures, tables = draft / "figures" / study, draft / "tables" / study
-        content = write_section(study, results, blocks_of_study(study, results), figures, tables)
+        blocks = blocks_of_study(study, results)
+        content = write_section(study, results, blocks, draft, work["look"]["width"])
         if previews:
+            figures = draft / "figures" / study
             shutil.copytree(figures, previews, ignore=shutil.ignore_patterns("*.pdf"))
         publish(draft, report, study)
     table = os.path.relpath(work["tables"][0], report)
@@ -54,7 +55,7 @@ def draw_figure(work: Section, output: Path) -> None:
         raise unknown(f"figure of {study} named", output.stem, plots)
     with _draft(report) as draft:
         (file := draft / output.relative_to(report)).parent.mkdir(parents=True)
-        save_figure(plots[output.stem].draw, [file])
+        save_figure(plots[output.stem].draw, [file], width=work["look"]["width"])
         publish(draft, report, study, is_all=False)
 
 
@@ -69,9 +70,8 @@ def _draft(report: Path) -> Iterator[Path]:
 
 
 def _results(work: Section) -> Results:
-    return Results.read(
-        work["tables"], work["wrapped"], _artifacts if work["has_results"] else None
-    )
+    artifacts = _artifacts if work["has_results"] else None
+    return Results.read(work["tables"], work["wrapped"], artifacts, work["look"])
 
 
 def _artifacts(row: Any) -> FitArtifacts:

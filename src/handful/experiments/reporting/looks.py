@@ -1,0 +1,81 @@
+"""Applies the configuration's choice of methods, labels and colours to a tidy table."""
+
+from itertools import cycle
+
+import pandas as pd
+
+from handful.experiments.reporting.schema import Look
+from handful.rendering.palette import USERS_COLOURS
+
+_REFERENCES = ("chance", "ceiling")
+
+
+def entries_of(methods: pd.Series) -> pd.Series:
+    """Name each method's entry in the configuration, without any point of a sweep."""
+    return methods.str.replace(r"\[.*", "", regex=True)
+
+
+def absent_names(table: pd.DataFrame, look: Look) -> list[str]:
+    """List what a redraw asks for, and the table does not hold."""
+    held = {*entries_of(table.method), *entries_of(table.classifier), *table.dataset}
+    asked = (name for names in look.get("listed", {}).values() for name in names)
+    return [name for name in dict.fromkeys(asked) if name not in held]
+
+
+def dressed(table: pd.DataFrame, look: Look) -> pd.DataFrame:
+    """Keep the listed rows, relabel them, and say how each method is to be drawn.
+
+    It adds the columns `colour`, which is empty if any will do; `is_named`, for the methods that
+    `figures` lists; `is_wanted`, for those that get a colour in any case; and `hides_rest`.
+    """
+    table = _listed(table, look.get("listed", {}))
+    entries, usual, asked = (
+        entries_of(table.method),
+        look.get("usual_colours", {}),
+        look.get("colours", {}),
+    )
+    if control := look.get("control"):
+        table["role"] = table.role.replace("control", "").mask(entries == control, "control")
+    is_users = table.users_own.fillna(False).astype(bool)
+    of_users = dict(zip(entries[is_users].unique(), cycle(USERS_COLOURS), strict=False))
+    by_title = table.title.str.removesuffix(" (wrapper)").map(usual)
+    table["colour"] = (
+        entries.map(usual | of_users | asked).astype(object).fillna(by_title).fillna("")
+    )
+    table["is_named"] = entries.isin(look.get("methods", []))
+    table["is_wanted"] = entries.isin(asked) | (
+        (is_users | (table.role == "control")) & ("methods" not in look)
+    )
+    table["hides_rest"] = look.get("rest") == "hidden"
+    return _labelled(table, look.get("labels", {}))
+
+
+def _listed(table: pd.DataFrame, listed: dict[str, list[str]]) -> pd.DataFrame:
+    is_kept = pd.Series(data=True, index=table.index)
+    for key, names in listed.items():
+        if key == "datasets":
+            is_kept &= table.dataset.isin(names)
+        elif key == "classifiers":
+            is_kept &= entries_of(table.classifier).isin([*names, "own", ""])
+        else:
+            is_reference = table.role.isin(_REFERENCES)
+            is_kept &= (table.task != key) | is_reference | entries_of(table.method).isin(names)
+    return table[is_kept].copy()
+
+
+def _labelled(table: pd.DataFrame, labels: dict[str, str]) -> pd.DataFrame:
+    for name, title in (("method", "title"), ("classifier", "classifier_title")):
+        before = table[title]
+        point = table[name].str.extract(r"\[(.*=.*)\]$", expand=False).map(" ({})".format, "ignore")
+        relabelled = entries_of(table[name]).map(labels).astype("string")
+        table[title] = (relabelled + point.astype("string").fillna("")).fillna(before).astype(str)
+        if name == "classifier":
+            table["chosen_for"] = table.chosen_for.replace(
+                dict(zip(before, table[title], strict=True))
+            )
+        # Sections group by title, and must not take two methods for one.
+        own = table[name].str.replace(r"\[for .*", "", regex=True)
+        is_shared = own.groupby([table.dataset, table.task, table[title]]).transform("nunique") > 1
+        table[title] = table[title].mask(is_shared, table[title] + " (" + own + ")")
+    table["dataset_title"] = list(map(labels.get, table.dataset, table.dataset_title))
+    return table
