@@ -61,7 +61,7 @@ def colours(results):
 
 def test_the_findings_say_where_the_control_loses_and_by_which_test(blocks):
     ranks, tests, gap, *_ = (block.text for block in blocks if isinstance(block, Finding))
-    assert "(12 datasets, 5 splits, 3% kept)" in ranks
+    assert "On 12 datasets (5 splits, 3% kept)" in ranks
     assert re.search(r"under B it is behind m5", ranks)
     assert "Wilcoxon" in tests
     assert "8 of 9 under A and 7 of 9 under B; and below m5 under B" in tests

@@ -37,7 +37,7 @@ def follow(name, folder):
 def test_a_handful_from_your_own_data(tmp_path):
     follow("own-data.md", tmp_path)
     listed = set(pd.read_csv(tmp_path / "checked" / "issues.csv").id)
-    assert {"6/0003.png", "0/again.png"} <= listed
+    assert {"6/3.png", "0/again.png"} <= listed
     first, later = (set(pd.read_csv(tmp_path / f / "selected.csv").id) for f in ("picked", "more"))
     assert (len(first), len(later), first <= later, first & listed) == (50, 80, True, set())
 
@@ -45,9 +45,7 @@ def test_a_handful_from_your_own_data(tmp_path):
 def test_your_method_in_a_paper(tmp_path):
     follow("benchmark.md", tmp_path)
     report = tmp_path / "reports" / "mine"
-    assert (
-        "Ours has the best mean rank of 7 methods under no" in (report / "index.html").read_text()
-    )
+    assert "Ours never has the best mean rank of 7 methods" in (report / "index.html").read_text()
     for name in (
         "paper.pdf",
         "archive.zip",

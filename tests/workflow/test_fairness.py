@@ -103,4 +103,5 @@ def test_a_redraw_follows_its_own_configuration(project, tmp_path):
     assert "above Herd by" in table
     assert "tables lack: rrqr" in (report / "selection.html").read_text()
     assert "*}" not in (report / "paper.tex").read_text()
-    assert (report / "figures" / "selection" / "transfer.pdf").exists()
+    matrix = (report / "tables" / "selection" / "transfer.md").read_text()
+    assert re.findall(r"\| For (\w+)", matrix) == ["NN", "Logistic"]

@@ -21,7 +21,7 @@ def panels(
 ) -> tuple[Figure, list[Axes]]:
     """Make a grid of axes: by default one column wide if it is a single one, else a page wide."""
     width = figure_width(COLUMN_WIDTH if min(count, columns) == 1 else PAGE_WIDTH)
-    if width == COLUMN_WIDTH and count > 1:
+    if width == COLUMN_WIDTH and count > 2:
         columns, height = min(columns, 2), min(height, _NARROW_HEIGHT) if columns > 1 else height
     rows = -(-count // min(count, columns))
     columns = -(-count // rows)  # Even rows, rather than a hole.
@@ -54,8 +54,9 @@ def numbered_axis(axis: Axes, values: Any, *, log: bool) -> None:
     if log and len(values) and np.min(values) > 0:
         axis.set_xscale("log")
         axis.xaxis.set_minor_locator(NullLocator())
-        is_wide = np.max(values) > 30 * np.min(values)
-        axis.xaxis.set_major_locator(LogLocator(subs=(1,) if is_wide else (1, 2, 5)))
+        span = np.max(values) / np.min(values)
+        steps = (1,) if span > 100 else (1, 3) if span > 10 else (1, 2, 5)
+        axis.xaxis.set_major_locator(LogLocator(subs=steps))
     if len(values) <= _MAX_TICKS and np.allclose(values, np.round(values, 2)):
         axis.set_xticks(values)
     axis.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.6g}"))

@@ -77,7 +77,11 @@ class LatexTable:
             max((len(line) for row in body for line in row[column]), default=0)
             for column in range(len(self.rows[0]))
         ]
-        return [[_wrapped(c, max(n, 8)) for c, n in zip(self.rows[0], lengths, strict=True)], *body]
+        headings = zip(self.rows[0], lengths, strict=True)
+        return [
+            [_wrapped(text, max(length, 8, len(text) // 2)) for text, length in headings],
+            *body,
+        ]
 
     def _bands(self, inches: float) -> list[list[int]]:
         """Deal the columns into as few, and as even, tables as fit. Each repeats the labels."""

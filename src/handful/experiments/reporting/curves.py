@@ -67,7 +67,7 @@ def strips(rows: pd.DataFrame, value: str = "accuracy", label: str = "Accuracy (
     for axis, (classifier, shown) in zip(axes, groups, strict=True):
         for place, (title, style) in enumerate(styles.items()):
             scores = 100 * shown[value][shown.title == title]
-            mark = {"linestyle": "", "marker": style["marker"] or "|"}
+            mark: Style = {"linestyle": "", "marker": style["marker"] or "|"}
             axis.plot(scores, [place] * len(scores), **style | mark)
         axis.set_title(classifier)
     label_edges(axes, label)

@@ -121,7 +121,7 @@ class Ranking:
         for index, (title, rank) in enumerate(self.ranks.items()):
             if not self.marks.get(title):
                 axis.axhspan(index - 0.5, index + 0.5, color="0.9", lw=0, zorder=0)
-            axis.plot(rank, index, **styles[title] | {"markersize": 4.5})
+            axis.plot(rank, index, markersize=4.5, **styles[title])
         axis.set_xticks(np.unique(np.linspace(1, count, min(5, count)).round()))
         axis.set(xlabel="Mean rank (1 is best)", xlim=(0.6, count + 0.4))
         return figure

@@ -103,7 +103,7 @@ class Results:
     def _of(self, tasks: Sequence[str], wanted: pd.Series) -> pd.DataFrame:
         rows = self.measured[wanted & self.measured.task.isin(tasks or ["methods"])]
         # A method that two tasks both ran counts once: as in `methods`, where it may be tuned.
-        keys = [{"method": "title"}.get(key, key) for key in MEASUREMENT_KEYS if key != "task"]
+        keys = [{"method": "title", "task": "chosen_for"}.get(key, key) for key in MEASUREMENT_KEYS]
         rows = rows[rows.sweep == ""]
         in_turn = rows.sort_values("task", key=lambda task: task != "methods", kind="stable")
         return in_turn.drop_duplicates(keys).sort_index()

@@ -23,7 +23,7 @@ def gaps_closed(rows: pd.DataFrame) -> pd.DataFrame:
     is_alike = sized.groupby("benchmark").budget.agg(frozenset).nunique() == 1
     sized = sized if is_alike else at_headline(sized)
     sized = sized.assign(Budget=sized.budget.map(budget_text) if is_alike else HEADLINE)
-    chance, shares = sized.title[sized.role == "chance"].iloc[0], {}
+    chance, shares = sized.title[sized.role == "chance"].iloc[0], dict[object, float]()
     for (classifier, budget), own in sized.groupby(["classifier_title", "Budget"], sort=False):
         top = whole[whole.classifier_title == classifier]
         means = score_matrix(pd.concat([own, top])).mean(skipna=False)

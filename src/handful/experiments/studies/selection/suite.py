@@ -123,13 +123,16 @@ class Suite:
             return None
         budgets = self.headline.budget.dropna().unique()
         kept = [f"{budget_text(budgets[0], unit=' per class')} kept"] * (len(budgets) == 1)
-        setting = ", ".join([n_datasets(self.rows), splits_of(self.rows), *kept])
-        count = max(len(ranking.ranks) for ranking in self._ours.values())
-        where = listing(won) if won else "no classifier"
-        standing = f"the best mean rank of {count} methods under {where}"
-        return (
-            "; ".join([f"On {self.title} ({setting}), {self.control} has {standing}", *lost]) + "."
-        )
+        subject, facts = self.title, [n_datasets(self.rows), splits_of(self.rows), *kept]
+        if not self.rows.suite.iloc[0] and not self.ending:
+            subject, facts = (
+                self.title if self.rows.benchmark.nunique() == 1 else facts[0],
+                facts[1:],
+            )
+        best = f"the best mean rank of {max(len(one.ranks) for one in self._ours.values())} methods"
+        standing = f"has {best} under {listing(won)}" if won else f"never has {best}"
+        opening = f"On {subject} ({', '.join(facts)}), {self.control} {standing}"
+        return "; ".join([opening, *lost]) + "."
 
     def _tested(self) -> str | None:
         able = {c: one for c, one in self._ours.items() if one.can_be_significant}

@@ -13,7 +13,7 @@ from handful.experiments.reporting.means import mean_sd
 from handful.experiments.reporting.results import FitArtifacts, Results, at_headline, benchmarks
 from handful.experiments.reporting.sweeps import parameter_blocks
 from handful.rendering.contact_sheets import Strip, contact_sheet
-from handful.rendering.style import PAGE_WIDTH, figure_width
+from handful.rendering.style import PAGE_WIDTH, Style, figure_width
 
 _MAX_TILES = 24
 
@@ -69,7 +69,7 @@ def _timeline(fits: pd.DataFrame, details: pd.DataFrame) -> Figure:
         axis.axvspan(start, end, color="0.93", lw=0)
     for index, (_, fit) in enumerate(fits.iterrows()):
         times = details[(details.detail == "key frame") & (details.method == fit.method)].time
-        style = styles[fit.title] | {"linestyle": "", "markersize": 5, "clip_on": False}
+        style: Style = styles[fit.title] | {"linestyle": "", "markersize": 5, "clip_on": False}
         axis.plot(times, np.full(len(times), index), **style)
     axis.set_yticks(range(len(fits)), fits.title)
     axis.set(xlabel="Seconds", xlim=(edges[0], edges[-1]), ylim=(len(fits) - 0.5, -0.5))
