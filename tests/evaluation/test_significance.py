@@ -16,7 +16,7 @@ SCORES = pd.DataFrame(
 
 def tidy(scores, splits=1):
     rows = scores.stack().rename_axis(["source", "title"]).rename("accuracy").reset_index()
-    return pd.concat([rows.assign(benchmark=rows.source, role="", style=0)] * splits)
+    return pd.concat(rows.assign(benchmark=rows.source, role="", split=n) for n in range(splits))
 
 
 def test_friedman_follows_its_formula():

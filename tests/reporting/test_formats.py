@@ -7,6 +7,7 @@ from handful.rendering.tables import as_markdown, flat
 
 def test_mean_and_sd_keep_the_order_of_the_rows():
     rows = pd.DataFrame({"title": [*"zza"], "on": [*"yyx"], "accuracy": [0.5, 0.7, 0.9]})
+    rows = rows.assign(benchmark=rows.on, split=[0, 1, 0])
     assert flat(mean_sd(rows, "title", "on")) == [
         ["Method", "y", "x"],
         ["z", "60.0 ± 14.1", "–"],

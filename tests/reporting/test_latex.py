@@ -11,7 +11,7 @@ from handful.experiments.reporting.results import Results
 from handful.experiments.reporting.schema import tables_in
 from handful.experiments.studies.registry import STUDIES
 from handful.experiments.workflow.jobs.drawing import blocks_of_study
-from handful.rendering.latex import LatexTable
+from handful.rendering.latex import LatexTable, latex_text
 from handful.rendering.tables import flat
 
 UNSHRUNK = r"\renewcommand{\resizebox}[3]{#3}"
@@ -43,3 +43,8 @@ def test_a_wide_and_tall_table_continues_and_loses_no_cell(width, tmp_path):
     assert re.findall(r"\\textbf\{(.*?)\$", text) == ["3.01"]
     assert ("table*" in text) == (width != "column")
     assert re.findall("Overfull.*|Float too large.*", log_of([text], tmp_path)) == []
+
+
+def test_greek_letters_and_signs_compile(tmp_path):
+    labels = "".join(map(chr, range(0x3B1, 0x3CA))) + " Δ \u21131 k≥3 \u22121 naïve"
+    assert "Missing character" not in log_of([latex_text(labels)], tmp_path)

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from matplotlib.collections import PolyCollection
 
+from handful.core.errors import InputError
 from handful.experiments.reporting.blocks import Finding, Plot, Table
 from handful.experiments.reporting.lines import styles_of
 from handful.experiments.reporting.results import Results
@@ -20,7 +21,7 @@ ROLES = {"ours": "control", "random": "chance", "all_data": "ceiling"}
 
 
 @pytest.fixture(scope="module")
-def read(tmp_path_factory):
+def made_up():
     """Under "b", the method m5 is better than ours."""
     keys = [[f"d{n}" for n in range(12)], list(LEVELS), [0.01, 0.03, 0.1], range(5), ["a", "b"]]
     names = ["dataset", "method", "budget", "split", "classifier"]
@@ -41,9 +42,25 @@ def read(tmp_path_factory):
         **{"features": "auto", "task": "methods", "status": "ok", "shaped_defaults": False},
         **{"headline_budget": 0.03, "n_train": 70, "n_test": 30, "seconds": 1, "fit_record": 0},
     )
-    rows = rows.assign(balanced_accuracy=rows.accuracy, macro_f1=rows.accuracy, kept=3)
-    rows.to_csv(file := tmp_path_factory.mktemp("looks") / "selection.csv", index=False)
-    return lambda **look: Results.read([file], {}, look=look)
+    return rows.assign(balanced_accuracy=rows.accuracy, macro_f1=rows.accuracy, kept=3)
+
+
+@pytest.fixture(scope="module")
+def read(made_up, tmp_path_factory):
+    def read(rows=made_up, **look):
+        rows.to_csv(file := tmp_path_factory.mktemp("looks") / "selection.csv", index=False)
+        return Results.read([file], {}, look=look)
+
+    return read
+
+
+@pytest.fixture
+def few(made_up):
+    return made_up[made_up.dataset.isin(["d0", "d1"]) & (made_up.budget.fillna(0.03) == 0.03)]
+
+
+def findings(results):
+    return " ".join(block.text for block in section(results) if isinstance(block, Finding))
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +81,7 @@ def test_the_findings_say_where_the_control_loses_and_by_which_test(blocks):
     assert "On 12 datasets (5 splits, 3% kept)" in ranks
     assert re.search(r"under B it is behind m5", ranks)
     assert "Wilcoxon" in tests
-    assert "8 of 9 under A and 7 of 9 under B; and below m5 under B" in tests
+    assert "8 of 9 under A and 7 of 9 under B; it is below m5 under B" in tests
     assert "80% under A and 80% under B" in gap
 
 
@@ -106,8 +123,47 @@ def test_the_configuration_chooses_methods_labels_and_colours(read):
 
 
 def test_two_methods_under_one_label_stay_two(read):
-    titles = set(read(labels={"m0": "m1"}).table.title)
-    assert {"m1 (m0)", "m1 (m1)"} <= titles
+    table = read(labels={"m0": "m1", "d0": "d1"}).table
+    assert {"m1 (m0)", "m1 (m1)"} <= set(table.title)
+    assert {"d1 (d0)", "d1 (d1)"} <= set(table.benchmark_title)
+
+
+def test_a_method_that_survives_only_on_the_easy_split_is_not_ranked_or_bold(read, few):
+    rows = few.assign(accuracy=few.accuracy + 0.1 * (few.split == 0))
+    rows.loc[(rows.method == "m4") & (rows.split > 0), "status"] = "timeout"
+    table = named(section(results := read(rows)), Table, "accuracy_a")
+    assert "m4" not in findings(results)
+    assert table.cells.d0["m4"].endswith("(1 of the splits)")
+    assert "m4" not in {table.cells.index[row - 1] for row, _ in table.bold}
+
+
+def test_a_control_that_failed_somewhere_is_said_to_be_unranked(read, few):
+    rows = few.assign(
+        status=few.status.mask((few.method == "ours") & (few.dataset == "d1"), "failed")
+    )
+    assert "under A it lacks some results, and is not ranked" in findings(read(rows))
+
+
+def test_datasets_with_other_classifiers_are_summarised_apart(read, few):
+    text = findings(read(few[(few.dataset == "d0") == (few.classifier == "a")]))
+    assert re.search(r"On d0 .*under A.* On d1 .*under B", text)
+
+
+def test_repeats_that_all_give_one_difference_prove_nothing(read, few):
+    table = named(section(read(few.assign(accuracy=few.method.map(LEVELS)))), Table, "accuracy_a")
+    assert not table.cells.d0.str.contains("[↓↑]").any()
+
+
+def test_a_method_in_two_tasks_counts_as_its_tuned_form_whatever_its_label_or_fate(read, few):
+    tuned = few[few.method == "ours"]
+    plain = tuned.assign(method="plain", task="judged", accuracy=0)
+    rows = pd.concat([tuned.assign(status=tuned.status.mask(tuned.split == 0, "timeout")), plain])
+    assert set(read(rows, labels={"ours": "New"}).rows("judged", "methods").method) == {"ours"}
+
+
+def test_a_redraw_that_lists_nothing_of_the_table_names_it(read, few):
+    with pytest.raises(InputError, match="none of what is listed: d7"):
+        read(few, listed={"d7": {}})
 
 
 @pytest.mark.parametrize(

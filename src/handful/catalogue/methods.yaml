@@ -197,6 +197,7 @@ methods:
     import: handful.methods.classifiers.svm.GaussianSVM
     params: {C: [10, 1, 100], gamma: [1, 0.25, 3]}
     tune: [C, gamma]
+    regressor: svm_regressor
     title: SVM
   unit_rows: {import: sklearn.preprocessing.Normalizer}
 

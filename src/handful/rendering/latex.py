@@ -9,6 +9,12 @@ from functools import cached_property
 from handful.rendering.style import COLUMN_WIDTH, WIDTHS
 from handful.rendering.tables import ABOVE, BELOW
 
+_GREEK = (
+    "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi o pi rho varsigma "
+    "sigma tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+)
+_SIGNS = dict(zip([*map(chr, range(0x3B1, 0x3CA)), *"ΓΔΘΛΞΠΣΦΨΩ"], _GREEK.split(), strict=True))
+_SIGNS |= {"≤": "le", "≥": "ge", "≈": "approx", "≠": "ne", "∞": "infty", "\u2113": "ell"}
 # pandas would leave <, > and | to turn into other glyphs.
 _ESCAPES = str.maketrans(
     {c: f"\\{c}" for c in "&%$#_{}"}
@@ -16,7 +22,8 @@ _ESCAPES = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\texttt{\char34}"}
     | {"±": r"$\pm$", "†": r"\dag{}", "×": r"$\times$", "²": r"\textsuperscript{2}"}
-    | {BELOW: r"$^\downarrow$", ABOVE: r"$^\uparrow$"}
+    | {sign: "o" if name == "o" else f"$\\{name}$" for sign, name in _SIGNS.items()}
+    | {"\u2212": "$-$", BELOW: r"$^\downarrow$", ABOVE: r"$^\uparrow$"}
 )
 _POINTS = 72.27
 _GAP = 7  # Points between two columns.

@@ -63,6 +63,7 @@ class Table:
             return []
         texts = self.cells.astype(str)
         values = texts.apply(lambda c: c.str.extract(r"(-?\d+\.?\d*)", expand=False)).astype(float)
+        values = values.mask(texts.apply(lambda column: column.str.endswith("splits)")))
         values = values if self.best == "highest" else -values
         values.loc[:, values.columns.isin(self.uncompared)] = np.nan
         is_across = self.cells.columns.name == "title"

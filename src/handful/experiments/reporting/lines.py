@@ -23,7 +23,7 @@ def styles_of(rows: pd.DataFrame, *, keep_all: bool = False) -> dict[str, Style]
     """Return a style for each title. Unless `keep_all`, the grey ones may be hidden."""
     methods = rows.drop_duplicates("title").set_index("title")
     coloured = _coloured(methods[~methods.role.isin(_BY_ROLE)])
-    colours = _distinct(coloured.colour, [*COLOURS, *USERS_COLOURS])
+    colours = _distinct(coloured.colour, [*COLOURS, *USERS_COLOURS], coloured.is_wanted)
     in_turn = pd.concat([coloured, methods.drop(coloured.index)])
     marked = in_turn[~in_turn.role.isin(["ceiling", "chance"])]
     markers = _distinct(marked["style"].map(lambda n: MARKERS[int(n) % len(MARKERS)]), MARKERS)
@@ -62,8 +62,8 @@ def _coloured(methods: pd.DataFrame) -> pd.DataFrame:
     return chosen.sort_values("is_wanted", ascending=False, kind="stable")
 
 
-def _distinct(wishes: pd.Series, stock: Sequence[str]) -> dict[Any, str]:
-    """Grant each wish that no earlier one made. The others take from the stock."""
-    granted = wishes[(wishes != "") & ~wishes.duplicated()].to_dict()
+def _distinct(wishes: pd.Series, stock: Sequence[str], is_firm: Any = False) -> dict[Any, str]:
+    """Grant each wish that is firm, or that no earlier one made. The others take from the stock."""
+    granted = wishes[(wishes != "") & (is_firm | ~wishes.duplicated())].to_dict()
     spare = chain([item for item in stock if item not in granted.values()], cycle(stock))
     return {title: granted.get(title) or next(spare) for title in wishes.index}

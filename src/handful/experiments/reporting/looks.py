@@ -4,10 +4,9 @@ from itertools import cycle
 
 import pandas as pd
 
+from handful.core.errors import InputError
 from handful.experiments.reporting.schema import Look
 from handful.rendering.palette import USERS_COLOURS
-
-_REFERENCES = ("chance", "ceiling")
 
 
 def entries_of(methods: pd.Series) -> pd.Series:
@@ -18,25 +17,32 @@ def entries_of(methods: pd.Series) -> pd.Series:
 def absent_names(table: pd.DataFrame, look: Look) -> list[str]:
     """List what a redraw asks for, and the table does not hold."""
     held = {*entries_of(table.method), *entries_of(table.classifier), *table.dataset}
-    asked = (name for names in look.get("listed", {}).values() for name in names)
-    return [name for name in dict.fromkeys(asked) if name not in held]
+    listed = look.get("listed", {})
+    asked = [name for lists in listed.values() for names in lists.values() for name in names]
+    asked += [*listed, look.get("control", "")]
+    return [name for name in dict.fromkeys(asked) if name and name not in held]
 
 
 def dressed(table: pd.DataFrame, look: Look) -> pd.DataFrame:
     """Keep the listed rows, relabel them, and say how each method is to be drawn.
 
     It adds the columns `colour`, which is empty if any will do; `is_named`, for the methods that
-    `figures` lists; `is_wanted`, for those that get a colour in any case; and `hides_rest`.
+    `figures` lists; `is_wanted`, for those that get a colour in any case; `hides_rest`; and
+    `given_title`, from before any relabelling.
     """
-    table = _listed(table, look.get("listed", {}))
+    whole, table = table, _listed(table, look.get("listed", {}))
+    if table.empty:
+        raise InputError(
+            f"A table has none of what is listed: {', '.join(absent_names(whole, look))}."
+        )
     entries, usual, asked = (
         entries_of(table.method),
         look.get("usual_colours", {}),
         look.get("colours", {}),
     )
-    if control := look.get("control"):
+    if (control := look.get("control")) in set(entries):
         table["role"] = table.role.replace("control", "").mask(entries == control, "control")
-    is_users = table.users_own.fillna(False).astype(bool)
+    is_users = table.users_own.eq(True)
     of_users = dict(zip(entries[is_users].unique(), cycle(USERS_COLOURS), strict=False))
     by_title = table.title.str.removesuffix(" (wrapper)").map(usual)
     table["colour"] = (
@@ -47,19 +53,20 @@ def dressed(table: pd.DataFrame, look: Look) -> pd.DataFrame:
         (is_users | (table.role == "control")) & ("methods" not in look)
     )
     table["hides_rest"] = look.get("rest") == "hidden"
+    table["given_title"] = table.title
     return _labelled(table, look.get("labels", {}))
 
 
-def _listed(table: pd.DataFrame, listed: dict[str, list[str]]) -> pd.DataFrame:
-    is_kept = pd.Series(data=True, index=table.index)
-    for key, names in listed.items():
-        if key == "datasets":
-            is_kept &= table.dataset.isin(names)
-        elif key == "classifiers":
-            is_kept &= entries_of(table.classifier).isin([*names, "own", ""])
-        else:
-            is_reference = table.role.isin(_REFERENCES)
-            is_kept &= (table.task != key) | is_reference | entries_of(table.method).isin(names)
+def _listed(table: pd.DataFrame, listed: dict[str, dict[str, list[str]]]) -> pd.DataFrame:
+    is_kept = pd.Series(data=not listed, index=table.index)
+    for dataset, lists in listed.items():
+        own = (table.dataset == dataset) | (not dataset)
+        for key, names in lists.items():
+            if key == "classifiers":
+                own &= entries_of(table.classifier).isin([*names, "own", ""])
+            else:
+                own &= (table.task != key) | entries_of(table.method).isin(names)
+        is_kept |= own
     return table[is_kept].copy()
 
 
@@ -78,4 +85,6 @@ def _labelled(table: pd.DataFrame, labels: dict[str, str]) -> pd.DataFrame:
         is_shared = own.groupby([table.dataset, table.task, table[title]]).transform("nunique") > 1
         table[title] = table[title].mask(is_shared, table[title] + " (" + own + ")")
     table["dataset_title"] = list(map(labels.get, table.dataset, table.dataset_title))
+    is_shared = table.groupby("dataset_title").dataset.transform("nunique") > 1
+    table.loc[is_shared, "dataset_title"] += " (" + table.dataset + ")"
     return table

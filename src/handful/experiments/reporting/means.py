@@ -29,6 +29,10 @@ def mean_sd(
     groups = (rows[value] * scale).groupby([rows[key] for key in (*keys, columns)], sort=False)
     text = groups.mean().map(lambda mean: formatted(mean, digits))
     text += groups.std().map(lambda sd: "" if pd.isna(sd) else f" ± {sd:.{digits}f}")
+    n_splits = rows.groupby([*keys, columns], sort=False).split.nunique()
+    most = rows.groupby("benchmark").split.transform("nunique")
+    most = most.groupby([rows[key] for key in (*keys, columns)], sort=False).max()
+    text += (" (" + n_splits.astype(str) + " of the splits)").where(n_splits < most, "")
     cells = text.rename("cell").reset_index()
     if control:
         by = [key for key in (*keys, columns) if key != "title"]

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from handful.evaluation.significance import paired_reach
-from handful.experiments.reporting.results import control_of
+from handful.experiments.reporting.results import control_of, score_matrix
 from handful.rendering.axes import label_edges, named_rows
 from handful.rendering.palette import COLOURS, GREY
 from handful.rendering.tables import MISSING
@@ -20,14 +20,15 @@ def leads(rows: pd.DataFrame, control: str, by: Sequence[str], value: str) -> pd
     `by` has the columns that tell one comparison from another, beside the title.
     """
     keys = list(dict.fromkeys(["benchmark", "split", *by]))
-    theirs = rows[rows.title != control][list(dict.fromkeys([*keys, "title", "n_train", "n_test"]))]
-    ours = rows[rows.title == control].groupby(keys)[value].mean().rename("ours")
-    pairs = theirs.assign(theirs=rows[value]).join(ours, on=keys).dropna(subset=["ours", "theirs"])
-    pairs = pairs.assign(
-        lead=(100 * (pairs.ours - pairs.theirs)).round(8), ratio=pairs.n_test / pairs.n_train
-    )
+    rows = rows.assign(ratio=rows.n_test / rows.n_train)
+    means = rows.groupby([*keys, "title"], sort=False)[[value, "ratio"]].mean().reset_index()
+    ours = means[means.title == control].rename(columns={value: "ours"})[[*keys, "ours"]]
+    pairs = means[means.title != control].merge(ours, on=keys)
+    pairs["lead"] = (100 * (pairs.ours - pairs[value])).round(8)
     groups = pairs.groupby([*by, "title"], sort=False)
-    reach = paired_reach(groups.lead.var(), groups.size(), groups.ratio.mean())
+    # Repeats that give one and the same difference say nothing of its uncertainty.
+    variance = groups.lead.var().where(groups.lead.nunique() > 1)
+    reach = paired_reach(variance, groups.size(), groups.ratio.mean())
     lead = groups.lead.mean()
     return pd.DataFrame({"lead": lead, "low": lead - reach, "high": lead + reach})
 
@@ -46,8 +47,8 @@ def interval_cells(found: pd.DataFrame) -> pd.DataFrame:
 
 def beside_the_best(rows: pd.DataFrame, value: str = "accuracy") -> str:
     """Set the control beside the best other method of one benchmark, in a sentence."""
-    control = control_of(rows)
-    means = 100 * rows.groupby("title", sort=False)[value].mean()
+    means = 100 * score_matrix(rows, value).iloc[0].dropna()
+    control = control_of(rows[rows.title.isin(means.index)])
     if len(means) == 1:
         return f"{control} scores {means[control]:.1f}%."
     rival = means.drop(control).idxmax()

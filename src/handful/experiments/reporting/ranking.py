@@ -133,7 +133,11 @@ def suite_rankings(rows: pd.DataFrame, name: str, setting: str) -> Iterator[Bloc
     groups += [("_all", "all datasets", rows)] * (len(groups) > 1)
     for ending, suite, own in groups:
         if len((ranking := Ranking(own)).ranks) > 1:
-            where = f"{setting}, on {suite}" if len(groups) > 1 else setting
+            where = (
+                f"{setting}, on {suite}"
+                if own.suite.nunique() == 1 and own.suite.iloc[0]
+                else setting
+            )
             yield from [Heading(f"On {suite}")] * (len(groups) > 1)
             yield Finding(ranking.standing(where))
             yield from ranking.blocks(name + ending, where)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from handful.core.types import Array, Indices, Mask
 from handful.experiments.reporting.looks import absent_names, dressed
-from handful.experiments.reporting.schema import MEASUREMENT_KEYS, Look
+from handful.experiments.reporting.schema import Look
 from handful.rendering.spreadsheets import unescaped
 
 _TEXT = [
@@ -66,7 +66,7 @@ class Results:
         look: Look | None = None,
     ) -> "Results":
         whole = read_table(paths[0])
-        table = dressed(whole, look or {})
+        table, absent = dressed(whole, look or {}), absent_names(whole, look or {})
         # A benchmark is a dataset under one feature set.
         is_plain = table.groupby("dataset").features.transform("nunique") == 1
         table["benchmark"] = table.dataset.where(is_plain, table.dataset + "-" + table.features)
@@ -80,7 +80,7 @@ class Results:
         )
         details = details.drop(columns=shown.columns.difference(keys), errors="ignore")
         details = details.merge(shown.drop_duplicates(keys), on=keys)
-        return cls(table, details, wrapped, artifacts, absent_names(whole, look or {}))
+        return cls(table, details, wrapped, artifacts, absent)
 
     @cached_property
     def measured(self) -> pd.DataFrame:
@@ -102,11 +102,11 @@ class Results:
 
     def _of(self, tasks: Sequence[str], wanted: pd.Series) -> pd.DataFrame:
         rows = self.measured[wanted & self.measured.task.isin(tasks or ["methods"])]
-        # A method that two tasks both ran counts once: as in `methods`, where it may be tuned.
-        keys = [{"method": "title", "task": "chosen_for"}.get(key, key) for key in MEASUREMENT_KEYS]
-        rows = rows[rows.sweep == ""]
-        in_turn = rows.sort_values("task", key=lambda task: task != "methods", kind="stable")
-        return in_turn.drop_duplicates(keys).sort_index()
+        if "methods" in tasks:  # One that other tasks run too counts as it does there: tuned.
+            keys, listed = ["benchmark", "given_title"], self.table[self.table.task == "methods"]
+            is_listed = pd.MultiIndex.from_frame(rows[keys]).isin(listed.set_index(keys).index)
+            rows = rows[(rows.task == "methods") | ~is_listed]
+        return rows[rows.sweep == ""]
 
 
 def read_table(path: str) -> pd.DataFrame:
@@ -124,13 +124,19 @@ def benchmarks(rows: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
 
 
 def suites(rows: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
-    """Yield each suite's ending for the names of files, its title and its rows."""
-    groups = rows.groupby("suite", sort=False)
-    for number, (suite, own) in enumerate(groups, start=1):
-        unnamed = "the other datasets" if len(groups) > 1 else "all datasets"
-        if own.benchmark.nunique() == 1:
-            unnamed = own.benchmark_title.iloc[0]
-        yield f"_suite{number}" * (number > 1), str(suite) or unnamed, own
+    """Yield each suite's ending for the names of files, its title and its rows.
+
+    Datasets with other classifiers cannot be averaged with the rest, and stand apart.
+    """
+    judges = rows.groupby("benchmark").classifier.transform(lambda names: str(sorted(set(names))))
+    for number, ((suite, _), own) in enumerate(rows.groupby(["suite", judges], sort=False), 1):
+        if suite and len(own) == (rows.suite == suite).sum():
+            title = suite
+        elif (count := own.benchmark.nunique()) > 1:
+            title = f"{count} {'other ' * (number > 1)}datasets"
+        else:
+            title = own.benchmark_title.iloc[0]
+        yield f"_suite{number}" * (number > 1), title, own
 
 
 def at_headline(rows: pd.DataFrame) -> pd.DataFrame:
@@ -155,11 +161,19 @@ def control_of(rows: pd.DataFrame) -> str:
 
 
 def score_matrix(rows: pd.DataFrame, value: str = "accuracy") -> pd.DataFrame:
-    """Return a mean for each dataset and method. Feature sets of one dataset are averaged too."""
-    by_features = rows.groupby(["source", "benchmark", "title"], sort=False)[value].mean()
+    """Return a mean for each dataset and method. Feature sets of one dataset are averaged too.
+
+    A method that lacks a split has none, since the splits that it has may be the easy ones.
+    """
+    groups = rows.groupby(["source", "benchmark", "title"], sort=False)
+    n_splits = groups.split.nunique()
+    is_whole = n_splits == n_splits.groupby("benchmark").transform("max")
+    by_features = groups[value].mean().where(is_whole)
+    scores = by_features.groupby(["source", "title"], sort=False).mean(skipna=False)
     # Rounding lets equal accuracies tie, whatever order they were summed in.
-    scores = by_features.groupby(["source", "title"], sort=False).mean().round(10).unstack()
-    return scores.reindex(index=rows.source.unique(), columns=rows.title.unique())
+    return (
+        scores.round(10).unstack().reindex(index=rows.source.unique(), columns=rows.title.unique())
+    )
 
 
 def splits_of(rows: pd.DataFrame) -> str:

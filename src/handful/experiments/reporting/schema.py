@@ -26,8 +26,8 @@ class Look(TypedDict, total=False):
     ----------
     width, methods, rest, labels, colours : the keys of `figures`
     usual_colours : the catalogue's, by a method's name and by its title
-    control, listed : what a redraw asks of the tables. `listed` has the names to keep of a
-        task's methods, of the "classifiers" and of the "datasets".
+    control, listed : what a redraw asks of the tables. For each dataset to keep, or under ""
+        for all, `listed` has the names to keep of each task's methods and of the "classifiers".
     """
 
     width: str
@@ -37,4 +37,4 @@ class Look(TypedDict, total=False):
     colours: dict[str, str]
     usual_colours: dict[str, str]
     control: str
-    listed: dict[str, list[str]]
+    listed: dict[str, dict[str, list[str]]]

@@ -8,7 +8,8 @@ from typing import Any
 from handful.catalogue.lookup import Catalogue
 from handful.core.errors import InputError, unknown
 from handful.experiments.reporting.schema import Look, tables_in
-from handful.experiments.workflow.config import TASK_LISTS, Config, StudyConfig
+from handful.experiments.studies.registry import STUDIES
+from handful.experiments.workflow.config import Benchmark, Config, StudyConfig
 
 
 def looks_of(
@@ -21,20 +22,25 @@ def looks_of(
         return dict.fromkeys(studies, common)
     # The tables were made by another configuration, whose choices this one may change.
     return {
-        study: common | _changes(config, getattr(config, study), own.get(study, {}), catalogue)
-        for study in studies
+        study: common | _changes(config, study, own.get(study, {}), catalogue) for study in studies
     }
 
 
-def _changes(
-    config: Config, settings: StudyConfig, own: Mapping[str, Any], catalogue: Catalogue
-) -> Look:
+def _changes(config: Config, study: str, own: Mapping[str, Any], catalogue: Catalogue) -> Look:
+    settings: StudyConfig = getattr(config, study)
     benchmarks = settings.datasets if "datasets" in own else []
-    listed = {"datasets": [benchmark.label for benchmark in benchmarks]} if benchmarks else {}
-    for key in (*TASK_LISTS, "classifiers"):
-        if key in own:
-            names = [name for lineup in (settings, *benchmarks) for name in getattr(lineup, key)]
-            listed[key] = names + [n for one in benchmarks for n in one.also] * (key == "methods")
+
+    def lists(benchmark: Benchmark | None) -> dict[str, list[str]]:
+        stated = {key: getattr(settings, key) for key in own}
+        if benchmark:
+            stated |= {key: getattr(benchmark, key) for key in benchmark.model_fields_set}
+        if "methods" in stated:
+            stated["methods"] = [*stated["methods"], *stated.get("also", ())]
+        always = {key: task.always for key, task in STUDIES[study].tasks.items()}
+        keys = [key for key in (*always, "classifiers") if key in stated]
+        return {key: stated[key] and [*stated[key], *always.get(key, ())] for key in keys}
+
+    listed = {one.label: lists(one) for one in benchmarks} or {"": lists(None)}
     titles = {
         name: f"{entry.title} (wrapper)" if catalogue.method(name).is_wrapper else entry.title
         for name, entry in config.methods.items()
@@ -51,8 +57,7 @@ def _changes(
 def _check(config: Config, studies: Iterable[str], catalogue: Catalogue) -> None:
     figures = config.figures
     names = {"methods": figures.methods or [], "labels": figures.labels, "colours": figures.colours}
-    controls = [getattr(config, study).control for study in studies] if config.tables else []
-    if not any(names.values()) and set(controls) <= {None, *catalogue.method_names()}:
+    if not any(names.values()):
         return
     methods, datasets = set(catalogue.method_names()), set[str]()
     for study in studies:
@@ -65,9 +70,6 @@ def _check(config: Config, studies: Iterable[str], catalogue: Catalogue) -> None
         for name in asked:
             if name not in known:
                 raise InputError(f"figures.{key}: {unknown('name', name, known)}")
-    for control in filter(None, controls):
-        if control not in methods:
-            raise unknown("method", control, sorted(methods))
     for name, colour in figures.colours.items():
         from matplotlib.colors import is_color_like  # Every start of Snakemake would pay for it.
 

@@ -53,6 +53,8 @@ def _comparison(results: Results) -> Iterator[Block]:
     )
     fits = rows.drop_duplicates(["benchmark", "method", "fit_file", "fit_record", "kind"])
     fits = fits[(fits.role != "ceiling") & fits.outlier_share.notna()]
+    if fits.empty:
+        return
     yield from _summary(fits, rows, detections)
     for index, (name, title, own) in enumerate(benchmarks(rows)):
         yield Heading(title, folded=index > 0)

@@ -37,10 +37,8 @@ def gaps_closed(rows: pd.DataFrame) -> pd.DataFrame:
         return pd.DataFrame()
     found = pd.Series(shares).rename_axis(["Budget", "title", None])
     places = pd.MultiIndex.from_frame(sized[["Budget", "title"]].drop_duplicates())
-    gaps = (
+    return (
         found.unstack()
         .reindex(index=places, columns=rows.classifier_title.unique())
         .dropna(how="all")
     )
-    n_budgets = gaps.groupby("title").transform("size")
-    return gaps[n_budgets == n_budgets.max()]

@@ -19,7 +19,7 @@ from handful.experiments.reporting.results import (
 )
 from handful.experiments.reporting.sweeps import parameter_blocks
 from handful.experiments.studies.selection.each_dataset import dataset_blocks
-from handful.experiments.studies.selection.suite import Suite
+from handful.experiments.studies.selection.suite import suite_blocks
 from handful.rendering.tables import formatted, significant
 
 
@@ -31,9 +31,9 @@ def section(results: Results) -> Iterator[Block]:
     for ending, title, own in suites(classified[is_sized]):
         yield from [Heading(f"On {title}")] * bool(ending)
         transfers = results.rows("transfer")
-        yield from Suite(
+        yield from suite_blocks(
             ending, title, own, transfers[transfers.benchmark.isin(own.benchmark)]
-        ).blocks()
+        )
     if len(classified):
         yield Heading("The protocol")
         yield from map(Paragraph, _protocol(rows))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
@@ -16,21 +17,28 @@ from handful.rendering.tables import formatted
 def transfer_blocks(
     name: str, where: str, rows: pd.DataFrame, others: pd.DataFrame
 ) -> Iterator[Block]:
-    """Show the first wrapper's matrix, above the rows of `others`: rivals at the same budget."""
-    if not (rows.chosen_for != "").any():
-        return
-    wrapper = rows.title[rows.chosen_for != ""].iloc[0]
-    rows = rows[rows.title == wrapper]
+    """Show each wrapper's matrix, above the rows of `others`: rivals at the same budget."""
+    wrappers = rows[rows.chosen_for != ""].groupby("title", sort=False)
+    for number, (wrapper, own) in enumerate(wrappers, start=1):
+        beside = others[others.benchmark.isin(own.benchmark) & (others.title != wrapper)]
+        datasets = where if len(beside) == len(others) else ", ".join(own.benchmark_title.unique())
+        yield from _wrapper_blocks(name + f"_{number}" * (number > 1), datasets, own, beside)
+
+
+def _wrapper_blocks(
+    name: str, where: str, rows: pd.DataFrame, others: pd.DataFrame
+) -> Iterator[Block]:
+    wrapper = rows.title.iloc[0]
     shown = pd.concat([rows.assign(title="For " + rows.chosen_for), others])
     by_judge = shown.groupby("classifier_title", sort=False)
-    means = pd.DataFrame({judge: 100 * score_matrix(own).mean() for judge, own in by_judge})
+    means = pd.DataFrame(
+        {judge: 100 * score_matrix(own).mean(skipna=False) for judge, own in by_judge}
+    )
     means = means.reindex(shown.title.unique()).rename_axis("title")
 
-    scores = 100 * rows.groupby(["classifier_title", "chosen_for", "source"]).accuracy.mean()
-    pairs = scores.groupby(level=[0, 1]).mean()
-    losses = pd.Series(
-        {(j, m): pairs.get((j, j)) - v for (j, m), v in pairs.items() if j != m and (j, j) in pairs}
-    )
+    models = [model for model in rows.chosen_for.unique() if model in means]
+    square = means.loc[[f"For {model}" for model in models], models].set_axis(models)
+    losses = (np.diag(square) - square).mask(np.eye(len(models), dtype=bool)).T.stack().dropna()
     if len(losses):
         judge, model = losses.idxmax()
         yield Finding(
