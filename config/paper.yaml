@@ -81,14 +81,14 @@ selection:
 
     - dataset: usps
       split: {per_class: 150, max_test: 500, repeats: 5}
-      budgets: [10]
+      budgets: [3, 10, 25]
       <<: &images
         suite: the papers' image sets
         features: [pixels]
         scalings: [raw_pixels]
         classifiers: [nn, ns, src, svm_tuned]
         unranked: [dsmrs, dsmrs_kernel, dsmrs_literal, smrs]
-    - {dataset: yaleb, split: {per_class: 51, repeats: 5}, budgets: [7], <<: *images}
+    - {dataset: yaleb, split: {per_class: 51, repeats: 5}, budgets: [3, 7, 12], <<: *images}
     - dataset: coil20
       split: {per_class: 48, repeats: 5}
       budgets: [5]
@@ -178,6 +178,12 @@ dictionary:
     - {dataset: mnist, features: [pixels], split: {standard: true, allow_leaks: true, max_train: 2000,
        max_test: 3000, repeats: 3}}
     - {dataset: semeion, features: [pixels]}
+    - dataset: usps # The repeats of a whole standard split differ in their seeds.
+      name: usps_all
+      title: USPS, all
+      features: [pixels]
+      split: {standard: true, allow_leaks: true, repeats: 3}
+      methods: [pairwise_tuned, svm_tuned, knn_tuned]
     - dataset: brodatz
       features: [patches]
       split: {standard: true, allow_leaks: true, max_test: 3000, repeats: 3}

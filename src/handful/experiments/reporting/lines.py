@@ -10,6 +10,7 @@ from handful.rendering.palette import COLOURS, GREY, USERS_COLOURS
 from handful.rendering.style import MARKERS, Style
 
 _FEW = 4
+_MARKERS = (*MARKERS, "d", "1", "2", "+", "3", "4")
 _MOST_GREYS_NAMED = 3
 _BY_ROLE: dict[str, Style] = {
     "ceiling": {"color": "black", "linestyle": ":", "marker": "", "linewidth": 1.1},
@@ -26,7 +27,7 @@ def styles_of(rows: pd.DataFrame, *, keep_all: bool = False) -> dict[str, Style]
     colours = _distinct(coloured.colour, [*COLOURS, *USERS_COLOURS], coloured.is_wanted)
     in_turn = pd.concat([coloured, methods.drop(coloured.index)])
     marked = in_turn[~in_turn.role.isin(["ceiling", "chance"])]
-    markers = _distinct(marked["style"].map(lambda n: MARKERS[int(n) % len(MARKERS)]), MARKERS)
+    markers = _distinct(marked["style"].map(lambda n: MARKERS[int(n) % len(MARKERS)]), _MARKERS)
     styles = {}
     for title, method in methods.iterrows():
         style: Style = {"marker": markers.get(title), "linestyle": "-"}

@@ -69,9 +69,11 @@ def dataset_blocks(
         )
         yield Table(f"{name}_paired", subject, cells, headline)
     ordered = rows.sort_values("budget", kind="stable")
-    ordered = ordered.assign(Budget=ordered.budget.map(budget_text))
+    ordered = ordered.assign(
+        Budget=ordered.budget.map(budget_text).mask(ordered.role == "ceiling", "all")
+    )
     for column in ["r2"] if score == "r2" else ["accuracy", "balanced_accuracy", "macro_f1"]:
-        subject, index = f"{title}: {_SCORES[column]} (%)", ["Budget", "title"]
+        subject, index = f"{title}, {_SCORES[column]} (%)", ["Budget", "title"]
         yield score_table(f"{name}_{column}", subject, ordered, index, "classifier_title", column)
 
 
