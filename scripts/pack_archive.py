@@ -4,10 +4,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from handful.experiments.workflow.jobs.runner import run
-from handful.experiments.workflow.worklists import (
-    Report,
-    read_worklist,
-)
+from handful.experiments.workflow.report_worklists import Report
+from handful.experiments.workflow.worklists import read_worklist
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import Snakemake

@@ -66,8 +66,16 @@ def test_the_selectors_base_touches_only_selectors_in_the_papers_run(source):
     stale = before - set(ask(source, PAPER_JOBS, ROOT))
     assert {job.split()[0] for job in stale} == {"fit"}
     methods = {job.rpartition("/")[2].rpartition("-")[0] for job in stale}
-    assert methods >= {"margin", "kmedoids", "drop3", "margin_in_mgml", "kmedoids_labels"}
-    assert methods.isdisjoint({"mgml", "sdl", "plcp", "lgm_mce", "learned_prototypes", "screen"})
+    assert methods >= {"margin", "kmedoids", "drop3", "margin_in_mgml", "dsmrs_tuned"}
+    assert methods.isdisjoint({"mgml", "sdl", "plcp", "lgm_mce", "screen"})
+
+
+def test_the_reports_code_is_in_no_measurements_key(source):
+    before = ask(source, PAPER_JOBS, ROOT)
+    reporting = (source / "experiments/reporting").glob("*.py")
+    for file in (source / "experiments/workflow/report_worklists.py", *reporting):
+        edit(file)
+    assert ask(source, PAPER_JOBS, ROOT) == before
 
 
 def test_a_users_method_follows_what_it_uses_however_it_imports_it(source):

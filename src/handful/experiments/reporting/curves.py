@@ -1,5 +1,7 @@
 """Plots of one measure against another, with a line or a row for each method."""
 
+from itertools import cycle
+
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
@@ -11,7 +13,7 @@ from handful.rendering.palette import GREY
 from handful.rendering.style import Style
 
 BANDS = "Bands show one standard deviation over the splits."
-_LEVEL_LINE: Style = {"marker": "", "linestyle": ":", "linewidth": 1.3}
+_LEVEL_DASHES = (":", "-.", "--")
 
 
 def curves(
@@ -33,10 +35,12 @@ def curves(
     """
     groups = list(rows.groupby(panel, sort=False)) if panel else [("", rows)]
     n_points = rows.groupby(["title", *filter(None, [panel])])[x].nunique().groupby("title").max()
-    styles = {
-        title: style | {0: _LEVEL_LINE, 1: {"linestyle": ""}}.get(n_points[title], {})
-        for title, style in styles_of(rows).items()
-    }
+    styles = styles_of(rows)
+    for title in n_points.index[n_points == 1].intersection(styles):
+        styles[title] |= {"linestyle": ""}
+    levels = [title for title in styles if n_points[title] == 0]
+    for title, dashes in zip(levels, cycle(_LEVEL_DASHES), strict=False):
+        styles[title] |= {"marker": "", "linestyle": dashes, "linewidth": 1.2}
     styles, entries = (styles, list(styles.items())) if name_all else grouped(styles)
     figure, axes = panels(len(groups), columns, height=1.75 if panel else 2.1, sharey=share_y)
     for axis, (title, shown) in zip(axes, groups, strict=True):

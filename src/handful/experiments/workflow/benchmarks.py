@@ -20,8 +20,9 @@ from handful.experiments.workflow.measurements import (
     trains_networks,
 )
 from handful.experiments.workflow.readings import Readings
+from handful.experiments.workflow.report_worklists import Entry
 from handful.experiments.workflow.trials import plan_features, plan_splits, rule_of, training_rows
-from handful.experiments.workflow.worklists import Batch, Entry, Summary, Trials
+from handful.experiments.workflow.worklists import Batch, Summary, Trials
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from handful.experiments.workflow.config import TASK_LISTS, Benchmark, StudyConf
 from handful.experiments.workflow.fingerprints import code_digest
 from handful.experiments.workflow.hashing import digest
 from handful.experiments.workflow.measurements import Cell, Classifier
-from handful.experiments.workflow.worklists import Entry
+from handful.experiments.workflow.report_worklists import Entry
 
 _MEASURING = "handful.experiments.workflow.jobs.measuring.fit"
 _CLASSIFY = "handful.evaluation.classification.classify"

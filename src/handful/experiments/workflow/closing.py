@@ -4,7 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from handful.experiments.workflow.jobs.indexing import current_sections
-from handful.experiments.workflow.worklists import Report
+from handful.experiments.workflow.report_worklists import Report
 
 
 def closing_message(work: Report, targets: Collection[str]) -> str:

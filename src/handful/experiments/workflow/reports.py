@@ -18,8 +18,8 @@ from handful.experiments.workflow.hashing import digest
 from handful.experiments.workflow.ledger import post_report
 from handful.experiments.workflow.measurements import specs_of, state_of
 from handful.experiments.workflow.publishing import is_whole
+from handful.experiments.workflow.report_worklists import Report, Section, Table
 from handful.experiments.workflow.trials import rule_of
-from handful.experiments.workflow.worklists import Report, Section, Table
 
 _JOBS = "handful.experiments.workflow.jobs"
 _TEMPLATES = ("handful.experiments.reporting", "handful.rendering")

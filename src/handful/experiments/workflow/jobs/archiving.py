@@ -13,8 +13,8 @@ from handful.datasets.readers.folders import content_digest, members_of
 from handful.experiments.reporting.results import read_table
 from handful.experiments.workflow.jobs.drawing import draw_section
 from handful.experiments.workflow.jobs.indexing import write_index
+from handful.experiments.workflow.report_worklists import Report, Section
 from handful.experiments.workflow.storage import load_result
-from handful.experiments.workflow.worklists import Report, Section
 from handful.rendering.pages import render_page
 
 

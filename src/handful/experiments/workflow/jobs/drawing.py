@@ -21,8 +21,8 @@ from handful.experiments.reporting.writing import all_blocks, write_section
 from handful.experiments.studies.registry import section_path
 from handful.experiments.workflow.jobs.stored import load_dataset, training_samples
 from handful.experiments.workflow.publishing import publish
+from handful.experiments.workflow.report_worklists import Section
 from handful.experiments.workflow.storage import load_result
-from handful.experiments.workflow.worklists import Section
 from handful.rendering.style import save_figure
 
 _dataset = lru_cache(maxsize=1)(load_dataset)

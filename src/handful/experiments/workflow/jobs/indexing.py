@@ -11,7 +11,7 @@ import yaml
 from handful.core.files import write_text
 from handful.experiments.reporting.paper import paper
 from handful.experiments.workflow.provenance import describe_run
-from handful.experiments.workflow.worklists import Report
+from handful.experiments.workflow.report_worklists import Report
 from handful.rendering.pages import render_page
 
 _SENTENCES = 5

@@ -11,8 +11,8 @@ from handful.core.files import write_text
 from handful.experiments.reporting.schema import FIT_KEYS, SCORES
 from handful.experiments.workflow.jobs.settings import Setting, best_rows
 from handful.experiments.workflow.measurements import Fit, fits_of, scores_of, state_of
+from handful.experiments.workflow.report_worklists import Table
 from handful.experiments.workflow.storage import load_result
-from handful.experiments.workflow.worklists import Table
 from handful.rendering.spreadsheets import write_csv
 
 _FIRST = [
