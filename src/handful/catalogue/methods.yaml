@@ -217,6 +217,8 @@ colours:
   smrs: "#CC79A7"
   lgm_mce: *lead
   sdl: *lead
+  sdl_pairwise: "#0072B2"
+  screen: *lead
   mgml: *lead
   plcp: *lead
 

@@ -32,10 +32,11 @@ def panels(
     return figure, axes[:count]
 
 
-def named_rows(count: int, names: Sequence[str], **shared: Any) -> tuple[Figure, list[Axes]]:
+def named_rows(count: int, names: Sequence[str], title_lines: int = 1) -> tuple[Figure, list[Axes]]:
     """Make axes side by side, with a row for each name; in a column, one above the other."""
     across = 1 if figure_width(PAGE_WIDTH) == COLUMN_WIDTH else 3 if count > 4 else 4
-    figure, axes = panels(count, across, height=0.125 * len(names) + 0.6, sharey=True, **shared)
+    height = 0.125 * (len(names) + title_lines) + 0.55
+    figure, axes = panels(count, across, height=height, sharey=True)
     axes[0].set_yticks(range(len(names)), names)
     axes[0].set_ylim(len(names) - 0.4, -0.6)
     return figure, axes

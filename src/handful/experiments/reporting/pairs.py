@@ -64,7 +64,7 @@ def beside_the_best(rows: pd.DataFrame, value: str = "accuracy") -> str:
 def interval_plot(found: dict[str, pd.DataFrame], label: str) -> Figure:
     """Give each frame of `leads` a panel, and each of its rows a line: grey if it may be 0."""
     names = list(dict.fromkeys(name for frame in found.values() for name in frame.index))
-    figure, axes = named_rows(len(found), names)
+    figure, axes = named_rows(len(found), names, title_lines=2)
     for axis, (title, frame) in zip(axes, found.items(), strict=True):
         axis.axvline(0, color="black", lw=0.6)
         for name, row in frame.iterrows():

@@ -116,7 +116,7 @@ class Ranking:
 
     def diagram(self) -> Figure:
         """One line per method, which stays readable at a column's width with twenty of them."""
-        figure, (axis,) = named_rows(1, self.ranks.index.tolist())
+        figure, (axis,) = named_rows(1, self.ranks.index.tolist(), title_lines=0)
         styles, count = styles_of(self.rows, keep_all=True), len(self.ranks)
         for index, (title, rank) in enumerate(self.ranks.items()):
             if not self.marks.get(title):
