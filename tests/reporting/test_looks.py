@@ -81,7 +81,7 @@ def test_the_findings_say_where_the_control_loses_and_by_which_test(blocks):
     assert "On 12 datasets (5 splits, 3% kept)" in ranks
     assert re.search(r"under B it is behind m5", ranks)
     assert "Wilcoxon" in tests
-    assert "8 of 9 under A and 7 of 9 under B; it is below m5 under B" in tests
+    assert "8 of 9 rivals under A and 7 of 9 under B; it loses to m5 under B" in tests
     assert "80% under A and 80% under B" in gap
 
 

@@ -31,7 +31,7 @@ def budget_plot(name: str, title: str, rows: pd.DataFrame, score: str = "accurac
     label = f"{_SCORES[score]} (%)"
     if rows.budget.nunique() == 1:
         budget = budget_text(rows.budget.max(), unit=" per class" * (score != "r2"))
-        caption = f"{title}: {label} with {budget}, a mark for each split."
+        caption = f"{label} on {title} with {budget} kept, a mark for each split."
         return Plot(name, caption, partial(strips, rows, score, label))
     is_share, x = rows.budget.max() < 1, "Samples kept" + " per class" * (score != "r2")
     shown = rows.assign(budget=100 * rows.budget) if is_share else rows
@@ -39,7 +39,7 @@ def budget_plot(name: str, title: str, rows: pd.DataFrame, score: str = "accurac
     draw = partial(
         curves, shown, "budget", score, labels, "classifier_title", log=True, share_y=False
     )
-    return Plot(name, f"{title}: {label} against the budget. {BANDS}", draw)
+    return Plot(name, f"{label} against the budget, on {title}. {BANDS}", draw)
 
 
 def dataset_blocks(

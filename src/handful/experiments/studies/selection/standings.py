@@ -80,10 +80,8 @@ class Standings:
             return next((ranking.too_few for ranking in self.ranked.values()), None)
         beaten = [f"{(own == BELOW).sum()} of {len(own)} under {c}" for c, own in marks.items()]
         beating = [f"{t} under {c}" for c, own in marks.items() for t in own.index[own == ABOVE]]
-        return (
-            f"By {RANK_TEST}, at 5%, the rivals that it is above number {listing(beaten)}; it is "
-            f"below {listing(beating)}."
-        )
+        beaten[0] = beaten[0].replace(" under ", " rivals under ", 1)
+        return f"By {RANK_TEST}, at 5%, it beats {listing(beaten)}; it loses to {listing(beating)}."
 
     def _closed(self, gaps: pd.DataFrame) -> str | None:
         budgets = self.rows.budget.dropna().map(budget_text).unique().tolist()

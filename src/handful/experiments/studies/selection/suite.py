@@ -66,7 +66,7 @@ def _main_plot(ending: str, title: str, rows: pd.DataFrame) -> Iterator[Plot]:
     if count > 1 and shared.budget.nunique() > 1:
         means = shared.groupby(keys, dropna=False).accuracy.transform("mean")
         shown = shared.assign(accuracy=means).drop_duplicates(keys)
-        plot = budget_plot(f"main{ending}", f"The mean of {title}", shown)
+        plot = budget_plot(f"main{ending}", f"average over {title}", shown)
         absent = rows.title[~rows.title.isin(shown.title)].unique().tolist()
         note = f" Not on every dataset, and not shown: {listing(absent)}." * bool(absent)
         yield replace(plot, caption=plot.caption + note)
