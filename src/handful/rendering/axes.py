@@ -12,20 +12,21 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 from handful.rendering.style import COLUMN_WIDTH, PAGE_WIDTH, Style, figure_width
 
 _MAX_TICKS = 7
+_LONG_NAME = 30
 _NARROW_HEIGHT = 1.35
 _LEGEND_LINE = 0.145
 
 
 def panels(
-    count: int, columns: int = 4, *, height: float = 1.9, extra: float = 0, **shared: Any
+    count: int, columns: int = 4, *, height: float = 1.9, is_wide: bool = False, **shared: Any
 ) -> tuple[Figure, list[Axes]]:
     """Make a grid of axes: by default one column wide if it is a single one, else a page wide."""
-    width = figure_width(COLUMN_WIDTH if min(count, columns) == 1 else PAGE_WIDTH)
+    width = figure_width(COLUMN_WIDTH if min(count, columns) == 1 and not is_wide else PAGE_WIDTH)
     if width == COLUMN_WIDTH and count > 2:
         columns, height = min(columns, 2), min(height, _NARROW_HEIGHT) if columns > 1 else height
     rows = -(-count // min(count, columns))
     columns = -(-count // rows)  # Even rows, rather than a hole.
-    figure = Figure(figsize=(width, rows * height + extra), layout="constrained")
+    figure = Figure(figsize=(width, rows * height), layout="constrained")
     axes = np.ravel(figure.subplots(rows, columns, **shared)).tolist()
     for unused in axes[count:]:
         unused.remove()
@@ -35,8 +36,9 @@ def panels(
 def named_rows(count: int, names: Sequence[str], title_lines: int = 1) -> tuple[Figure, list[Axes]]:
     """Make axes side by side, with a row for each name; in a column, one above the other."""
     across = 1 if figure_width(PAGE_WIDTH) == COLUMN_WIDTH else 3 if count > 4 else 4
+    is_wide = max(map(len, names)) > _LONG_NAME
     height = 0.125 * (len(names) + title_lines) + 0.55
-    figure, axes = panels(count, across, height=height, sharey=True)
+    figure, axes = panels(count, across, height=height, is_wide=is_wide, sharey=True)
     axes[0].set_yticks(range(len(names)), names)
     axes[0].set_ylim(len(names) - 0.4, -0.6)
     return figure, axes

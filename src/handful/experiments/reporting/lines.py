@@ -11,7 +11,7 @@ from handful.rendering.style import MARKERS, Style
 
 _FEW = 4
 # First those that the catalogue gives to no method.
-_COLOURS = (*(COLOURS[n] for n in (2, 6, 1, 3, 4, 5, 0)), *USERS_COLOURS)
+_SPARE_FIRST = tuple(COLOURS[n] for n in (2, 6, 1, 3, 4, 5, 0))
 _MARKERS = (*MARKERS, "d", "1", "2", "+", "3", "4")
 _MOST_GREYS_NAMED = 3
 _BY_ROLE: dict[str, Style] = {
@@ -26,7 +26,8 @@ def styles_of(rows: pd.DataFrame, *, keep_all: bool = False) -> dict[str, Style]
     """Return a style for each title. Unless `keep_all`, the grey ones may be hidden."""
     methods = rows.drop_duplicates("title").set_index("title")
     coloured = _coloured(methods[~methods.role.isin(_BY_ROLE)])
-    colours = _distinct(coloured.colour, _COLOURS, coloured.is_wanted)
+    stock = _SPARE_FIRST if (coloured.colour != "").any() else COLOURS
+    colours = _distinct(coloured.colour, [*stock, *USERS_COLOURS], coloured.is_wanted)
     in_turn = pd.concat([coloured, methods.drop(coloured.index)])
     marked = in_turn[~in_turn.role.isin(["ceiling", "chance"])]
     markers = _distinct(marked["style"].map(lambda n: MARKERS[int(n) % len(MARKERS)]), _MARKERS)
