@@ -142,7 +142,7 @@ def test_changing_a_classifier_refits_no_selector(project, how):
 
 
 def test_editing_a_plot_refits_nothing(project):
-    edit(project, "src/handful/experiments/reporting/curves.py", "alpha=0.12", "alpha=0.2")
+    edit(project, "src/handful/experiments/reporting/curves.py", '"alpha": 0.12', '"alpha": 0.2')
     assert project.pending() == {"figure", "index"}
 
 
