@@ -5,6 +5,7 @@ reports/published/quality/promises.csv.
 """
 
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from time import process_time
@@ -38,7 +39,8 @@ _SHARE, _WITHIN = 0.05, 2
 
 
 def check(name: str, seed: int) -> dict[str, Any]:
-    dataset = handful.load_dataset(name)
+    # Given a publisher's test set, `select` would report on that, which may be of other people.
+    dataset = replace(handful.load_dataset(name), is_test=None)
     train, test = next(draw_splits(dataset, seed, share=0.6, max_train=3000, max_test=5000))
     is_number, y = dataset.target == "number", dataset.targets
     X = Balanced(dataset.schema).fit(dataset.samples[train]).transform(dataset.samples)
