@@ -45,12 +45,13 @@ def _measure(function: Callable[[], Iterator[Any]], threads: int | None) -> dict
 
 
 def _store(table: pd.DataFrame, file: Path, *, is_whole: bool) -> None:
-    """The rows of one function replace those of the same work, in their places."""
+    """The rows of one function replace those of the same work and peer, in their places."""
     if not is_whole and "work" in table:
-        old = pd.read_csv(file)
-        order = pd.concat([old.work, table.work]).drop_duplicates()
-        table = pd.concat([old[~old.work.isin(table.work)], table])
-        table = table.set_index("work").loc[order].reset_index()
+        both = pd.concat([pd.read_csv(file), table], ignore_index=True)
+        places = (
+            both.reindex(columns=["work", "peer"]).fillna("").groupby(["work", "peer"], sort=False)
+        )
+        table = both.loc[[rows.index[-1] for _, rows in places]]
     write_csv(table, file)
 
 
